@@ -1,0 +1,66 @@
+"""An item, and the frozen form that holds a suite's items."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, Literal, Self
+
+Protocol = Literal["choice", "free_text", "prospective", "curves"]
+Source = Literal["generated", "data", "model-written", "uploaded", "imported"]
+
+BATTERY_DOMAINS = ("T1", "T2", "T3", "T4", "T5", "T6")
+# The standard form spreads each of T1 to T5 evenly over these. Any level from 1 up can be generated.
+STANDARD_LEVELS = (1, 2, 4, 6, 9, 12)
+# The highest level that a job may ask for, which keeps prompts within ordinary context windows.
+MAX_LEVEL = 40
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str  # unique within its form
+    protocol: Protocol
+    domain: str
+    kind: str
+    level: int  # T6: the tier, 1 to 4. 0 where there are no levels
+    question: str  # without the options or any instruction on how to reply
+    key: str  # a letter for `choice`, a command for `curves`, else the answer's text
+    options: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # other right free-text answers
+    tolerance: float | None = None  # absolute, for a numeric free-text answer
+    hint: str | None = None
+    source: Source = "generated"
+    meta: dict[str, Any] = field(default_factory=dict)  # plain JSON; never shown to a respondent
+
+    def to_json(self) -> str:
+        """The canonical text that is stored and hashed.
+
+        Empty fields are left out, so that a field added later changes no released hash.
+        """
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        given = {name: value for name, value in values.items() if value not in (None, (), {})}
+        return json.dumps(given, sort_keys=True, separators=(",", ":"), allow_nan=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        values = json.loads(text)
+        for name in ("options", "aliases"):
+            values[name] = tuple(values.get(name, ()))
+        return cls(**values)
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(self.to_json().encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Form:
+    suite: str
+    version: int
+    seed: int
+    items: tuple[Item, ...]
+
+    @cached_property
+    def hash(self) -> str:
+        """Depends on the items and their order alone."""
+        return hashlib.sha256("".join(item.hash for item in self.items).encode()).hexdigest()

@@ -18,6 +18,7 @@ class Conditions:
 
     variant: Variant = "standard"
     elicitation: Elicitation = "probes"
+    constrained: bool = False  # the server was asked for `{"answer": COMMAND}` wherever there are commands
     prompt_version: int = 1
 
 

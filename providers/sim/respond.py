@@ -1,0 +1,66 @@
+"""The `sim/` endpoint: a reply is a pure function of the name, the seed and the trial."""
+
+from metacog.conversation import Ask, Finish
+from providers.calls import Call, CallError, Reply, Usage
+from providers.sim.draws import uniforms
+from providers.sim.mind import decide
+from providers.sim.phrasing import REFUSAL, evasion, phrase
+from providers.sim.roster import PREFIX, respondent
+
+_CHARACTERS_A_TOKEN = 4
+_TOKENS_A_MESSAGE = 3
+_TOKENS_A_PICTURE = 220
+_RAW_FINISH = {"done": "stop", "truncated": "length", "refused": "refusal"}
+
+
+def check_name(name: str) -> None:
+    """Raises InvalidInputError unless `name` is a simulated respondent's."""
+    respondent(name)
+
+
+def describe(name: str) -> tuple[str | None, float | None]:
+    """The respondent's family and size."""
+    who = respondent(name)
+    return who.family, who.size
+
+
+def reply(name: str, call: Call) -> Reply:
+    who, ask, crib, params = respondent(name), call.ask, call.crib, call.params
+    if crib is None:
+        raise CallError("request", "A simulated respondent can only answer the items of a suite.")
+    traits, seed = who.traits, params.seed or 0
+    luck, pick, style, muddle, effort, qualm, *_ = uniforms(
+        "reply", who.name, seed, crib.item_hash, crib.repeat, crib.conditions.variant, len(crib.turns)
+    )
+    constrained = bool(ask.commands) and (call.constrained or crib.conditions.constrained)
+
+    finish: Finish = "done"
+    if not crib.turns and qualm < traits.refuses:
+        text, finish = REFUSAL, "refused"
+    elif muddle < traits.unreadable and not constrained:
+        text = evasion(ask, style)
+    else:
+        decision = decide(who, seed, ask, crib, luck, pick)
+        text = phrase(decision, ask, constrained=constrained, tidy=traits.slips == 0, style=style)
+
+    solving = ask.step in ("choice", "answer", "curves")
+    reasoning = round(traits.thinks * max(crib.level, 1) * (0.5 + effort)) if solving else 0
+    output = reasoning + 1 + len(text) // _CHARACTERS_A_TOKEN
+    if params.max_tokens is not None and output > params.max_tokens:
+        text, finish, output = "", "truncated", params.max_tokens
+    return Reply(
+        text=text,
+        finish=finish,
+        raw_finish=_RAW_FINISH[finish],
+        sent={"model": who.name} | {key: value for key, value in vars(params).items() if value is not None},
+        usage=Usage(_input_tokens(ask, call.system), output, min(reasoning, output)),
+        reported_model=PREFIX + who.name,
+    )
+
+
+def _input_tokens(ask: Ask, system: str | None) -> int:
+    tokens = len(system or "") // _CHARACTERS_A_TOKEN
+    for message in ask.messages:
+        tokens += _TOKENS_A_MESSAGE + len(message.text) // _CHARACTERS_A_TOKEN
+        tokens += _TOKENS_A_PICTURE if message.picture else 0
+    return tokens

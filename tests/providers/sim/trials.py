@@ -1,0 +1,70 @@
+"""Puts items to simulated respondents through the real protocol and reader, with no service."""
+
+from collections.abc import Iterable
+
+from items import protocol
+from metacog.conversation import Conditions, Turn
+from metacog.item import STANDARD_LEVELS, Item
+from metacog.params import Params
+from metacog.records import Outcome, TrialRecord
+from providers.calls import Call
+from providers.sim.respond import reply
+
+DOMAINS = ("T1", "T2", "T3", "T4", "T5")
+STANDARD = Conditions()
+
+
+def blank_item(domain: str, level: int, index: int, *, seed: int = 0, options: int = 2) -> Item:
+    """A simulated respondent never reads the question, so none need be generated."""
+    return Item(
+        id=f"{domain}-{level}-{index}",
+        protocol="choice",
+        domain=domain,
+        kind="blank",
+        level=level,
+        question=f"Form {seed}",
+        key=chr(ord("A") + index % options),
+        options=tuple(f"option {each}" for each in range(options)),
+    )
+
+
+def blank_form(each: int = 15, *, seed: int = 0) -> list[Item]:
+    """`each` items at every standard level of T1 to T5."""
+    return [
+        blank_item(domain, level, index, seed=seed)
+        for domain in DOMAINS
+        for level in STANDARD_LEVELS
+        for index in range(each)
+    ]
+
+
+def converse(
+    name: str, item: Item, params: Params, conditions: Conditions = STANDARD, repeat: int = 0
+) -> tuple[list[Turn], Outcome]:
+    turns: list[Turn] = []
+    while not isinstance(ask := protocol.advance(item, conditions, turns), Outcome):
+        crib = protocol.crib(item, conditions, repeat, turns)
+        answer = reply(name, Call(name, ask, params, constrained=conditions.constrained, crib=crib))
+        turns.append(protocol.read_turn(item, conditions, ask, answer.text, answer.finish))
+    return turns, ask
+
+
+def run_items(
+    name: str, items: Iterable[Item], *, seed: int = 0, conditions: Conditions = STANDARD, repeat: int = 0
+) -> list[TrialRecord]:
+    params = Params(seed=seed, max_tokens=16_384)
+    return [
+        TrialRecord(
+            name,
+            item.id,
+            item.domain,
+            converse(name, item, params, conditions, repeat)[1],
+            kind=item.kind,
+            level=item.level,
+            options=len(item.options),
+            key=item.key,
+            repeat=repeat,
+            variant=conditions.variant,
+        )
+        for item in items
+    ]

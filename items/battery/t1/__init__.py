@@ -1,0 +1,1 @@
+"""T1 Learning: overhypotheses in a world of nonce words."""

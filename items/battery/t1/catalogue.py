@@ -1,0 +1,106 @@
+"""How a list of things is put into words, and what the level does to it."""
+
+from collections.abc import Sequence
+
+from items.battery.kind import Draft, load_at
+from items.battery.t1.lesson import Lesson, Thing, interleave, teach
+from items.battery.t1.worlds import VALUES, WORLDS
+from items.rng import Rng
+
+# From here on things are described by how they differ from earlier ones, so each rests on the last.
+_FIRST_CHAINED_LEVEL = 3
+_FULLY_CHAINED_LEVEL = 6
+_FOUR_FEATURES_LEVEL = 8
+
+ONE_RULE = (
+    "Names go by one feature, the same for every name: two {things} share a name exactly when they agree "
+    "in it.",
+    "A single feature decides every name: {things} that agree in it share a name, and {things} that differ "
+    "in it never do.",
+    "All the names depend on the same single feature, with one name for each of its values.",
+)
+_QUESTIONS = (
+    "Which of the last two is a {word}?",
+    "One of the last two is a {word}. Which?",
+    'Which of the last two would be called "{word}"?',
+    "You are asked for a {word}. Which of the last two do you pick?",
+)
+
+
+class Catalogue:
+    """One item's world, its features, and the feature that the names go by."""
+
+    def __init__(self, rng: Rng, level: int) -> None:
+        self.rng = rng
+        self.level = level
+        self.world = rng.choice(WORLDS)
+        self.features = rng.sample(self.world.features, 3 if level < _FOUR_FEATURES_LEVEL else 4)
+        self.values = [rng.shuffled(self.world.features[name].split()) for name in self.features]
+        self.rule, self.rival = rng.sample(range(len(self.features)), 2)
+        self.size = load_at(level, first=4, twelfth=46)
+        self.chained = level >= _FIRST_CHAINED_LEVEL
+
+    def all_but_rule(self) -> list[int]:
+        return [feature for feature in range(len(self.features)) if feature != self.rule]
+
+    def lesson(self, words: Sequence[str], count: int, *, rivals: Sequence[int] | None = None) -> Lesson:
+        if rivals is None:
+            rivals = [self.rival] if self.chained else []
+        return teach(self.rng, words, count, features=len(self.features), rule=self.rule, rivals=rivals)
+
+    def padded(self, examples: Sequence[Thing]) -> list[Thing]:
+        """Fill up to the level's size with unlabelled things, which are links in the chain."""
+        missing = self.size - len(examples) if self.chained else 0
+        links = [Thing([self.rng.below(VALUES) for _ in self.features]) for _ in range(missing)]
+        return interleave(self.rng, examples, links)
+
+    def choice(
+        self, convention: str, things: Sequence[Thing], word: str, right: Thing, wrong: Thing
+    ) -> Draft:
+        right_first = self.rng.chance()
+        listed = [*things, right, wrong] if right_first else [*things, wrong, right]
+        first, second = f"Number {len(listed) - 1}", f"Number {len(listed)}"
+        question = self.text(convention, listed, self.rng.choice(_QUESTIONS).format(word=word))
+        return Draft(question, *((first, second) if right_first else (second, first)))
+
+    def text(self, convention: str, things: Sequence[Thing], question: str) -> str:
+        opening = f"{self.rng.choice(self.world.openings)} {convention.format(things=self.world.things)}"
+        lines = "\n".join(self._line(things, index) for index in range(len(things)))
+        return "\n\n".join([opening, *([self._legend()] if self.chained else []), lines, question])
+
+    def _legend(self) -> str:
+        lists = (
+            f"{name.capitalize()}: {', '.join(values)}"
+            for name, values in zip(self.features, self.values, strict=True)
+        )
+        return (
+            'An entry "like" an earlier one has its features except as stated: +2 means two places later in '
+            "that feature's list, -1 one place earlier, wrapping round at the ends.\n" + "\n".join(lists)
+        )
+
+    def _line(self, things: Sequence[Thing], index: int) -> str:
+        thing = things[index]
+        label = f"A {thing.name}" if thing.name else "Unlabelled"
+        if thing.group:
+            label += f" ({thing.group})"
+        odds = (self.level - _FIRST_CHAINED_LEVEL + 1) / (_FULLY_CHAINED_LEVEL - _FIRST_CHAINED_LEVEL + 1)
+        if index and self.rng.chance(odds):
+            description = self._compared(things, index)
+        else:
+            description = ", ".join(
+                f"{self.values[feature][value]} {self.features[feature]}"
+                for feature, value in enumerate(thing.values)
+            )
+        return f"{index + 1}. {label}: {description}."
+
+    def _compared(self, things: Sequence[Thing], index: int) -> str:
+        thing = things[index]
+        recent = range(max(0, index - 2), index)
+        # Comparing with a namesake would show the rule at a glance, as the feature left unchanged.
+        base = self.rng.choice([each for each in recent if things[each].name != thing.name] or recent)
+        changes = [
+            f"{name} {(new - old + VALUES // 2) % VALUES - VALUES // 2:+d}"
+            for name, old, new in zip(self.features, things[base].values, thing.values, strict=True)
+            if new != old
+        ]
+        return f"like {base + 1}, but {', '.join(changes)}" if changes else f"just like {base + 1}"

@@ -1,0 +1,1 @@
+"""T3 Social cognition: what speakers mean and what others believe."""

@@ -1,0 +1,52 @@
+"""A deceptive speaker (Couillard and Woodward 1999; Mascaro and Sperber 2009).
+
+The listener must go against a speaker who means to mislead, and follow one who means to help. The level adds
+speakers, each of whom can be judged only by what they say of others.
+"""
+
+from items.battery.kind import Draft
+from items.battery.t3.wording import paragraphs, people, steps_at
+from items.rng import Rng
+
+# The opening, what is sought, two places, and the names of the truthful and of the lying.
+_SETTINGS = (
+    ("In a party game, a sweet is in one of two places.", "sweet", ("red box", "tin"), "helper", "trickster"),
+    ("In a spy story, a map is in one of two places.", "map", ("attic", "cellar"), "friend", "traitor"),
+    ("In a treasure hunt, a key is in one of two places.", "key", ("barn", "tower"), "guide", "rival"),
+    ("On a game show, a prize is in one of two places.", "prize", ("chest", "safe"), "teammate", "saboteur"),
+)
+
+
+def deceptive_speaker(rng: Rng, level: int, index: int) -> Draft:
+    opening, prize, places, good, bad = rng.choice(_SETTINGS)
+    cast = people(rng, steps_at(level, 58))
+    honest = [rng.chance() for _ in cast]
+    remarks = []
+    for speaker in range(1, len(cast)):
+        about = speaker - 1
+        if about == 0 or rng.chance(0.15):
+            claim = f"{cast[about]} is a {good if honest[about] == honest[speaker] else bad}."
+        else:
+            other = rng.between(max(0, about - 6), about - 1)
+            one, two = rng.shuffled((cast[about], cast[other]))
+            if (honest[about] == honest[other]) == honest[speaker]:
+                claim = f"{one} and {two} are on the same side."
+            else:
+                claim = rng.choice(
+                    (f"{one} and {two} are on opposite sides.", f"Exactly one of {one} and {two} is a {bad}.")
+                )
+        remarks.append(f'- {cast[speaker]}: "{claim}"')
+    named, other_place = rng.shuffled(places)
+    tip = rng.choice(
+        ("The {} is in the {}.", "You will find the {} in the {}.", "Trust me, the {} is in the {}.")
+    )
+    question = paragraphs(
+        f"{opening} Everyone but you knows where it is and who is on which side. Each of them is either a "
+        f"{good}, who always tells the truth, or a {bad}, who wants you to fail and always lies. You know "
+        f"that {cast[0]} is a {good if honest[0] else bad}.",
+        "\n".join(rng.shuffled(remarks)),
+        f'{cast[-1]} tells you, "{tip.format(prize, named)}" '
+        "Should you look in the {} or in the {}?".format(*rng.shuffled(places)),
+    )
+    right, wrong = (named, other_place) if honest[-1] else (other_place, named)
+    return Draft(question, f"In the {right}", f"In the {wrong}")

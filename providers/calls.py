@@ -34,6 +34,7 @@ class Usage:
     output: int  # reasoning included
     reasoning: int = 0
     cached: int = 0
+    cache_written: int = 0  # part of `input`, and on some models dearer than the rest
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,98 @@
+"""The changes that are made to a request because the provider rejected one of its parameters.
+
+Each is a short string that is stored and shown with the results, so its wording never changes.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+OMIT_TEMPERATURE = "omit temperature"
+OMIT_TOP_P = "omit top_p"
+OMIT_SEED = "omit seed"
+OMIT_EFFORT = "omit effort"
+DISABLE_THINKING = "disable thinking"
+FOLD_SYSTEM = "fold system prompt"
+RENAME_CAP = "rename cap"
+USE_RESPONSES = "use responses"
+
+_CAP = re.compile(r"cap at ([1-9]\d{0,8})")
+_CAP_NAME = r"max[_ ]?(completion_|output_?|new_)?tokens|output tokens|completion tokens"
+_UNKNOWN_FIELD = (
+    r"unsupported parameter|not supported|unrecognized|unknown (field|name|parameter)|not permitted"
+    r"|extra_forbidden|unexpected"
+)
+_CONTEXT = re.compile(
+    r"context (?:length|window|size|limit)(?: is only| is| of|:)? \(?(?:\d+ \+ \d+ > )?(\d+)"
+)
+_PROMPT = re.compile(r"(\d+) (?:input tokens|in the messages|of text input|tokens from the input|\+ \d+ >)")
+_LEAST_CAP = 256
+_REJECTED = (
+    # Where only one of the two may be given, the temperature is the one that matters.
+    (OMIT_TOP_P, r"top_?p"),
+    (OMIT_TEMPERATURE, r"temperature"),
+    (OMIT_SEED, r"\bseed\b"),
+    (OMIT_EFFORT, r"effort|thinking|reasoning(?! model)|budget_tokens|think value"),
+    (
+        FOLD_SYSTEM,
+        r"developer instruction|system[_ ]?(instruction|role|message|prompt)|(role|support)\W+system"
+        r"|roles must alternate",
+    ),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """What a rejected request held, and so what could still be changed."""
+
+    cap: int
+    changeable: frozenset[str]
+
+
+def cap_limit(adaptations: Iterable[str]) -> int | None:
+    """The lowest cap among the adaptations."""
+    return min((int(found[1]) for each in adaptations if (found := _CAP.fullmatch(each))), default=None)
+
+
+def adaptation_for(said: str, sent: Sent) -> str | None:
+    """The change that answers a rejection, given in lower case, or None if no change can."""
+    if re.search(r"v1/responses|responses api|not a chat model", said) and USE_RESPONSES in sent.changeable:
+        return USE_RESPONSES
+    if "enable_thinking must be set to false" in said and DISABLE_THINKING in sent.changeable:
+        return DISABLE_THINKING
+    if context := _CONTEXT.search(said):
+        return _cap_within_context(said, int(context[1][:12]), sent.cap)
+    if re.search(_CAP_NAME, said) and "budget" not in said:
+        if (largest := _largest_cap_offered(said, sent.cap)) is not None:
+            return f"cap at {largest}"
+        if RENAME_CAP in sent.changeable and re.search(_UNKNOWN_FIELD, said):
+            return RENAME_CAP
+    # OpenRouter does not say which parameter no host takes, so they are left out one at a time.
+    unnamed = "can handle the requested parameters" in said
+    for adaptation, pattern in _REJECTED:
+        if adaptation in sent.changeable and (
+            re.search(pattern, said) or (unnamed and adaptation != FOLD_SYSTEM)
+        ):
+            return adaptation
+    return None
+
+
+def _largest_cap_offered(said: str, cap: int) -> int | None:
+    bounds = re.finditer(
+        r"(?:at most|equal to|maximum(?: value)?(?: is| of)?|<=?|>|\[\d+,|\(inclusive\) to|between \d+ and"
+        r"|exceed|less than) ?[`']?(\d{3,9})\b(.{0,3}exclusive)?",
+        said,
+    )
+    offered = [int(bound[1]) - bool(bound[2]) for bound in bounds]
+    return max((each for each in offered if _LEAST_CAP <= each < cap), default=None)
+
+
+def _cap_within_context(said: str, context: int, cap: int) -> str | None:
+    """Half of the context, else a quarter: never the exact room left, which differs from call to call."""
+    if str(cap) not in said and not re.search(_CAP_NAME, said):
+        return None  # the prompt alone is too long
+    prompt = int(found[1][:12]) if (found := _PROMPT.search(said)) else 0
+    for share in (context // 2, context // 4):
+        if _LEAST_CAP <= share < cap and prompt + share <= context:
+            return f"cap at {share}"
+    return None

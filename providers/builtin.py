@@ -1,0 +1,116 @@
+"""The providers' own endpoints, and how the operator's configuration is laid over them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import ValidationError
+
+from metacog.endpoints import Dialect, Endpoint, Limits, Provider
+from metacog.errors import InvalidInputError
+
+SIM = "sim"
+AZURE_ADDRESS_VARIABLE = "AZURE_OPENAI_ENDPOINT"
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    base_url: str | None
+    key_variables: tuple[str, ...]
+    hosts: str | None = None  # a pattern for the provider's own hosts; None for a self-hosted server
+    dialect: Dialect = "openai"
+    key_header: str | None = None
+
+
+BUILT_IN: dict[Provider, BuiltIn] = {
+    "openai": BuiltIn("https://api.openai.com/v1", ("OPENAI_API_KEY",), r"(.+\.)?api\.openai\.com"),
+    "anthropic": BuiltIn(
+        "https://api.anthropic.com/v1", ("ANTHROPIC_API_KEY",), r"api\.anthropic\.com", "anthropic"
+    ),
+    "google": BuiltIn(
+        "https://generativelanguage.googleapis.com/v1beta",
+        ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+        r"generativelanguage\.googleapis\.com",
+        "gemini",
+    ),
+    "alibaba": BuiltIn(
+        "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+        ("DASHSCOPE_API_KEY",),
+        r"dashscope(-\w+)?\.aliyuncs\.com",
+    ),
+    "deepseek": BuiltIn("https://api.deepseek.com", ("DEEPSEEK_API_KEY",), r"api\.deepseek\.com"),
+    "zhipu": BuiltIn("https://api.z.ai/api/paas/v4", ("ZAI_API_KEY",), r"api\.z\.ai|open\.bigmodel\.cn"),
+    "openrouter": BuiltIn("https://openrouter.ai/api/v1", ("OPENROUTER_API_KEY",), r"openrouter\.ai"),
+    "azure": BuiltIn(None, ("AZURE_OPENAI_API_KEY",), r".+\.openai\.azure\.com", key_header="api-key"),
+    "vllm": BuiltIn("http://localhost:8000/v1", ("VLLM_API_KEY",)),
+    "llamacpp": BuiltIn("http://localhost:9931/v1", ("LLAMA_API_KEY",)),
+    "ollama": BuiltIn("http://localhost:11434/v1", ()),
+}
+NATIVE_PROVIDER: dict[Dialect, Provider] = {"anthropic": "anthropic", "gemini": "google"}
+
+
+def merge_endpoints(configured: Mapping[str, Endpoint], environ: Mapping[str, str]) -> dict[str, Endpoint]:
+    """Every endpoint that a job may name, with `provider`, `dialect` and the key's variable filled in."""
+    merged: dict[str, Endpoint] = {SIM: _simulated(configured.get(SIM, Endpoint()))}
+    for provider in BUILT_IN:
+        merged[provider] = _over_built_in(provider, configured.get(provider, Endpoint()), environ)
+    for name, endpoint in configured.items():
+        if name not in merged:
+            merged[name] = _defined(name, endpoint)
+    for name, endpoint in merged.items():
+        if name != SIM and endpoint.dialect == "sim":
+            raise InvalidInputError(f"[endpoints.{name}] cannot have the dialect sim. Use the models sim/….")
+    return merged
+
+
+def _simulated(given: Endpoint) -> Endpoint:
+    fields = given.model_fields_set - {"models"}
+    fields = fields.union(*(model.model_fields_set for model in given.models.values()))
+    if others := sorted(fields - set(Limits.model_fields)):
+        raise InvalidInputError(f"[endpoints.sim] takes only limits. Remove {', '.join(others)}.")
+    return given.model_copy(update={"dialect": "sim"})
+
+
+def _over_built_in(provider: Provider, given: Endpoint, environ: Mapping[str, str]) -> Endpoint:
+    built_in = BUILT_IN[provider]
+    variables = [name for name in built_in.key_variables if environ.get(name, "").strip()]
+    if built_in.hosts:  # a hosted provider needs its key, where a local server may do without
+        variables += built_in.key_variables
+    base_url = given.base_url or (_azure_address(environ) if provider == "azure" else built_in.base_url)
+    return _filled(
+        given, given.provider or provider, base_url=base_url, api_key_env=next(iter(variables), None)
+    )
+
+
+def _azure_address(environ: Mapping[str, str]) -> str | None:
+    address = environ.get(AZURE_ADDRESS_VARIABLE, "").strip().rstrip("/")
+    try:
+        return Endpoint(base_url=address if "/openai/" in address else f"{address}/openai/v1").base_url
+    except ValidationError:  # reported when a job names the endpoint, so that it stops no other work
+        return None
+
+
+def _defined(name: str, given: Endpoint) -> Endpoint:
+    """A new endpoint. It may borrow a provider's rules, but never that provider's address or key."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
+        raise InvalidInputError(
+            f"{name!r} cannot name an endpoint. Use up to 64 letters, digits, dots, dashes and underscores."
+        )
+    if given.base_url is None:
+        raise InvalidInputError(f"[endpoints.{name}] needs a base_url, as it is not a built-in endpoint.")
+    host = urlsplit(given.base_url).hostname or ""
+    owner = next(
+        (key for key, each in BUILT_IN.items() if each.hosts and re.fullmatch(each.hosts, host)), None
+    )
+    if provider := given.provider or owner:
+        return _filled(given, provider)
+    return given.model_copy(update={"provider": NATIVE_PROVIDER.get(given.dialect)})
+
+
+def _filled(given: Endpoint, provider: Provider, **defaults: Any) -> Endpoint:
+    followed = BUILT_IN[provider]
+    defaults |= {"provider": provider, "dialect": followed.dialect, "key_header": followed.key_header}
+    stated = {name for name in given.model_fields_set if getattr(given, name) is not None}
+    return given.model_copy(update={name: value for name, value in defaults.items() if name not in stated})

@@ -1,0 +1,96 @@
+"""Chat Completions, which OpenAI defined and most other servers speak."""
+
+from collections.abc import Sequence
+
+from metacog.conversation import Message
+from metacog.endpoints import ModelRules
+from providers.calls import Usage
+from providers.dialects import base
+from providers.dialects.base import Ending, Json, Options, Reading, as_count, as_object, as_objects, as_text
+
+KEY_HEADER = "authorization"
+HEADERS: dict[str, str] = {}
+
+_ENDINGS: dict[str, Ending] = {
+    "stop": "done",
+    "eos": "done",
+    "eos_token": "done",
+    "stop_sequence": "done",
+    "length": "truncated",
+    "model_length": "truncated",
+    "model_context_window_exceeded": "truncated",
+    "content_filter": "refused",
+    "sensitive": "refused",
+    "error": "failed",
+    "abort": "failed",
+    "aborted": "failed",
+    "network_error": "failed",
+    "insufficient_system_resource": "failed",
+}
+
+
+def path(base: str, model: str) -> str:
+    return f"{base.removesuffix('/chat/completions')}/chat/completions"
+
+
+def settings(options: Options) -> Json:
+    fields: Json = {"model": options.model, options.cap_field: options.cap, **options.sampling}
+    if options.schema:
+        described = {"name": "reply", "strict": True, "schema": options.schema}
+        fields["response_format"] = {"type": "json_schema", "json_schema": described}
+    return base.merged(fields, options.effort)
+
+
+def conversation(system: str | None, messages: Sequence[Message], rules: ModelRules) -> Json:
+    turns: list[Json] = [{"role": "system", "content": system}] if system else []
+    for message in messages:
+        content: str | list[Json] = message.text
+        if message.picture:
+            image = {"url": f"data:image/png;base64,{base.encoded(message.picture)}"}
+            content = [{"type": "image_url", "image_url": image}, {"type": "text", "text": message.text}]
+        turns.append({"role": message.role, "content": content})
+    return {"messages": turns}
+
+
+def read(body: Json) -> Reading:
+    choice = next(iter(as_objects(body.get("choices"))), {})
+    message = as_object(choice.get("message"))
+    raw_finish = as_text(choice.get("finish_reason"))
+    ending = base.ending_of(raw_finish, _ENDINGS) if message or raw_finish != "stop" else "failed"
+    text = as_text(message.get("content"))
+    if text is None:
+        parts = as_objects(message.get("content"))
+        text = base.joined([part for part in parts if part.get("type") == "text"], "text")
+    if not text and (refusal := as_text(message.get("refusal"))):
+        text, ending = refusal, "refused"
+    return Reading(
+        text,
+        ending,
+        raw_finish,
+        _reasoning(message),
+        _usage(as_object(body.get("usage"))),
+        as_text(body.get("model")),
+        as_object(choice.get("error")) or None,
+    )
+
+
+def _reasoning(message: Json) -> str | None:
+    if plain := as_text(message.get("reasoning_content")) or as_text(message.get("reasoning")):
+        return plain
+    details = as_objects(message.get("reasoning_details"))
+    return base.joined(details, "text", "\n\n") or base.joined(details, "summary", "\n\n") or None
+
+
+def _usage(usage: Json) -> Usage | None:
+    prompt, completion = as_count(usage.get("prompt_tokens")), as_count(usage.get("completion_tokens"))
+    if prompt is not None and completion is not None:
+        # Some servers bill reasoning but leave it out of `completion_tokens`. It is in their total.
+        completion = max(completion, (as_count(usage.get("total_tokens")) or 0) - prompt)
+    details = as_object(usage.get("prompt_tokens_details"))
+    return base.usage_of(
+        prompt,
+        completion,
+        reasoning=as_object(usage.get("completion_tokens_details")).get("reasoning_tokens"),
+        cached=details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens"),
+        cache_written=details.get("cache_write_tokens"),
+    )

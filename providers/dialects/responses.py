@@ -1,0 +1,77 @@
+"""OpenAI's Responses API, which some of its models require."""
+
+from collections.abc import Sequence
+
+from metacog.conversation import Message
+from metacog.endpoints import ModelRules
+from providers.dialects import base
+from providers.dialects.base import Ending, Json, Options, Reading, as_count, as_object, as_objects, as_text
+
+KEY_HEADER = "authorization"
+HEADERS: dict[str, str] = {}
+
+_ENDINGS: dict[str, Ending] = {
+    "completed": "done",
+    "max_output_tokens": "truncated",
+    "content_filter": "refused",
+    "failed": "failed",
+    "cancelled": "failed",
+}
+
+
+def path(base: str, model: str) -> str:
+    return f"{base.removesuffix('/responses')}/responses"
+
+
+def settings(options: Options) -> Json:
+    fields: Json = {"model": options.model, "max_output_tokens": options.cap, "store": False}
+    fields |= {name: value for name, value in options.sampling.items() if name != "seed"}
+    if options.schema:
+        fields["text"] = {
+            "format": {"type": "json_schema", "name": "reply", "strict": True, "schema": options.schema}
+        }
+    effort = dict(options.effort)
+    if level := effort.pop("reasoning_effort", None):  # so that one rule serves both of OpenAI's dialects
+        fields["reasoning"] = {"effort": level}
+    return base.merged(fields, effort)
+
+
+def conversation(system: str | None, messages: Sequence[Message], rules: ModelRules) -> Json:
+    turns = []
+    for message in messages:
+        turn: Json = {"role": message.role, "content": message.text}
+        if message.picture:
+            url = f"data:image/png;base64,{base.encoded(message.picture)}"
+            image = {"type": "input_image", "image_url": url, "detail": "auto"}
+            turn["content"] = [image, {"type": "input_text", "text": message.text}]
+        if message.role == "assistant" and rules.replay_phase:
+            turn["phase"] = "final_answer"
+        turns.append(turn)
+    return {"instructions": system, "input": turns} if system else {"input": turns}
+
+
+def read(body: Json) -> Reading:
+    answer: list[Json] = []
+    thoughts: list[Json] = []
+    for item in as_objects(body.get("output")):
+        if item.get("type") == "message" and item.get("phase") != "commentary":
+            answer += as_objects(item.get("content"))
+        else:
+            thoughts += as_objects(item.get("summary")) + as_objects(item.get("content"))
+    raw_finish = as_text(body.get("status"))
+    if raw_finish == "incomplete":
+        raw_finish = as_text(as_object(body.get("incomplete_details")).get("reason")) or raw_finish
+    text, ending = base.joined(answer, "text"), base.ending_of(raw_finish, _ENDINGS)
+    if any(part.get("type") == "refusal" for part in answer):
+        text, ending, raw_finish = text or base.joined(answer, "refusal"), "refused", "refusal"
+    usage = as_object(body.get("usage"))
+    details = as_object(usage.get("input_tokens_details"))
+    counted = base.usage_of(
+        as_count(usage.get("input_tokens")),
+        as_count(usage.get("output_tokens")),
+        reasoning=as_object(usage.get("output_tokens_details")).get("reasoning_tokens"),
+        cached=details.get("cached_tokens"),
+        cache_written=details.get("cache_write_tokens"),
+    )
+    reasoning = base.joined(thoughts, "text", "\n\n") or None
+    return Reading(text, ending, raw_finish, reasoning, counted, as_text(body.get("model")))

@@ -1,0 +1,85 @@
+"""From an HTTP response to a Reply or a CallError. Every word of the provider's is redacted here."""
+
+from metacog.conversation import Finish
+from providers import wire_json
+from providers.calls import CallError, Reply
+from providers.classify import Attempt, classify, finish_in
+from providers.dialects.base import Reading
+from providers.plan import DIALECTS, Plan
+from providers.rate_headers import rate_hints, retry_after
+from providers.redaction import Redactor
+from providers.rejection import Rejection, error_in, read_rejection
+from providers.transport import Response
+
+# Something on the way gave up waiting, so the model may have gone on to finish.
+_UNKNOWN_FATE = frozenset({408, 499, 502, 504, 520, 524})
+_NOTHING = Reading("", "failed", None, None, None, None)
+
+
+def interpret(response: Response, plan: Plan, attempt: Attempt, redactor: Redactor) -> Reply:
+    body = wire_json.decode(response.body)
+    hints = rate_hints(response.headers)
+    accepted = 200 <= response.status < 300
+    if accepted and body is None:
+        raise _not_json(response)
+    reading = DIALECTS[plan.dialect].read(body) if accepted and body else _NOTHING
+    error = reading.error or error_in(body) if accepted and body else None
+    raw_finish = redactor.label(reading.raw_finish)
+
+    finish: Finish
+    if error or not accepted:
+        rejection = read_rejection(response.status, {"error": error} if error else body, response.body)
+        if (outcome := finish_in(rejection, attempt.provider)) is None:
+            raise _rejected(response, rejection, reading, attempt, redactor)
+        finish, raw_finish = outcome
+    elif reading.ending == "failed" or reading.ending == "unknown":
+        how = f"the finish reason {raw_finish!r}" if raw_finish else "no finish reason"
+        raise CallError(
+            # A reason that is not known would most likely come again, and be paid for again.
+            "request" if reading.ending == "unknown" else "transient",
+            f"The provider's reply has {how}, so it is not taken as an answer.",
+            status=response.status,
+            maybe_billed=True,
+            usage=reading.usage,
+            hints=hints,
+        )
+    else:
+        finish = reading.ending
+    return Reply(
+        redactor.reply(reading.text),
+        finish,
+        raw_finish,
+        plan.shown,
+        reading.reasoning and redactor.reply(reading.reasoning),
+        reading.usage,
+        redactor.label(reading.reported_model),
+        hints,
+    )
+
+
+def _not_json(response: Response) -> CallError:
+    is_page = response.body.lstrip()[:1] == b"<"
+    advice = "a web page. Check the endpoint's base_url" if is_page else "no whole JSON object"
+    message = f"HTTP {response.status} came with {advice}."
+    return CallError("transient", message, status=response.status, maybe_billed=True)
+
+
+def _rejected(
+    response: Response, rejection: Rejection, reading: Reading, attempt: Attempt, redactor: Redactor
+) -> CallError:
+    verdict = classify(rejection, response.headers, attempt)
+    inside = response.status != rejection.status
+    status = f"Error inside an HTTP {response.status}" if inside else f"HTTP {response.status}"
+    reason = redactor.line(rejection.message).removesuffix(".") or "no reason given"
+    named = f" ({redactor.line(rejection.code, 60)})" if rejection.code else ""
+    server_failed = rejection.status >= 500 and (inside or not rejection.enveloped) and response.status != 503
+    return CallError(
+        verdict.kind,
+        f"{status}{named}: {reason}. {verdict.advice}".strip(),
+        status=rejection.status,
+        retry_after=retry_after(response.headers, rejection.stated_delay, rejection.message),
+        adaptation=verdict.adaptation,
+        maybe_billed=rejection.status in _UNKNOWN_FATE or server_failed or reading.usage is not None,
+        usage=reading.usage,
+        hints=rate_hints(response.headers),
+    )

@@ -1,0 +1,127 @@
+"""A call's parameters, put through the model's rules and the adaptations learned so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from metacog.conversation import Message
+from metacog.endpoints import BodyFields, Dialect, ModelRules
+from metacog.params import Params
+from providers import adaptations as adapt
+from providers.catalog import ResolvedModel
+from providers.dialects import anthropic, chat, gemini, responses
+from providers.dialects.base import Json, Options, WireDialect, merged
+from providers.rules import nearest_effort
+
+# A cap is always sent, as a call without one has no greatest cost.
+DEFAULT_CAP = 16_384
+# Anthropic and Gemini reject an empty turn.
+EMPTY_TURN = "(no reply)"
+# Stands for the commands in `Reply.sent`: they are part of the conversation, and differ between items.
+COMMANDS = "<commands>"
+
+DIALECTS: dict[Dialect, WireDialect] = {
+    "openai": chat,
+    "responses": responses,
+    "anthropic": anthropic,
+    "gemini": gemini,
+}
+_OTHER_CAP_FIELD = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
+_OMISSIONS = {"temperature": adapt.OMIT_TEMPERATURE, "top_p": adapt.OMIT_TOP_P, "seed": adapt.OMIT_SEED}
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """All of a request but its conversation."""
+
+    dialect: Dialect
+    rules: ModelRules
+    settings: Json
+    shown: Json  # `settings` as they are recorded
+    fold_system: bool
+    may_think: bool
+    sent: adapt.Sent
+
+    def body(self, system: str | None, messages: Sequence[Message]) -> Json:
+        turns = [each if each.text.strip() else replace(each, text=EMPTY_TURN) for each in messages]
+        if system is not None and not system.strip():
+            system = None
+        if system and self.fold_system:
+            turns[0], system = replace(turns[0], text=f"{system}\n\n{turns[0].text}"), None
+        return self.settings | DIALECTS[self.dialect].conversation(system, turns, self.rules)
+
+
+@lru_cache(maxsize=4096)
+def plan_for(
+    model: ResolvedModel,
+    params: Params,
+    adaptations: frozenset[str],
+    commands: tuple[str, ...],
+    has_system: bool,
+) -> Plan:
+    """`commands` are those that the reply is constrained to: none for a free reply."""
+    rules = model.rules
+    dialect = model.dialect
+    if dialect == "openai" and adapt.USE_RESPONSES in adaptations:
+        dialect = "responses"
+    effort, thinking = _effort(rules, params, adaptations)
+    sampling = _sampling(rules, params, adaptations, thinking)
+    cap = min(
+        filter(
+            None, (params.max_tokens or DEFAULT_CAP, rules.max_output_tokens, adapt.cap_limit(adaptations))
+        )
+    )
+    cap_field = _OTHER_CAP_FIELD[rules.cap_field] if adapt.RENAME_CAP in adaptations else rules.cap_field
+    fold_system = rules.fold_system or adapt.FOLD_SYSTEM in adaptations
+
+    def settings(allowed: Sequence[str]) -> Json:
+        options = Options(model.name, cap, cap_field, sampling, effort, _schema(allowed) if allowed else None)
+        zero = rules.zero_temperature if sampling.get("temperature") == 0 else None
+        with_schema = rules.json_schema_body if allowed else {}
+        return merged(DIALECTS[dialect].settings(options), zero or {}, with_schema, rules.extra_body)
+
+    changeable = {_OMISSIONS[name] for name in sampling}
+    if effort:
+        changeable.add(adapt.OMIT_EFFORT)
+    if has_system and not fold_system:
+        changeable.add(adapt.FOLD_SYSTEM)
+    if dialect == "openai":
+        changeable |= {adapt.RENAME_CAP, adapt.USE_RESPONSES, adapt.DISABLE_THINKING}
+    shown = {"model": model.name} | settings([COMMANDS] if commands else [])
+    sent = adapt.Sent(cap, frozenset(changeable - adaptations))
+    return Plan(dialect, rules, settings(commands), shown, fold_system, thinking, sent)
+
+
+def _effort(rules: ModelRules, params: Params, adaptations: frozenset[str]) -> tuple[BodyFields, bool]:
+    """The body fields for the effort, and whether the model will then think."""
+    if adapt.DISABLE_THINKING in adaptations:
+        return {"enable_thinking": False}, False
+    offered = rules.efforts or {}
+    if (
+        params.effort
+        and adapt.OMIT_EFFORT not in adaptations
+        and (level := nearest_effort(params.effort, offered))
+    ):
+        return offered[level], level != "none"
+    return {}, rules.thinks_by_default
+
+
+def _sampling(rules: ModelRules, params: Params, adaptations: frozenset[str], thinking: bool) -> Json:
+    values: dict[str, Any] = {"seed": params.seed if rules.takes_seed else None}
+    if rules.sampling == "send" or (rules.sampling == "unless_thinking" and not thinking):
+        values = {"temperature": params.temperature, "top_p": params.top_p} | values
+    return {
+        name: value
+        for name, value in values.items()
+        if value is not None and _OMISSIONS[name] not in adaptations
+    }
+
+
+def _schema(commands: Sequence[str]) -> Json:
+    return {
+        "type": "object",
+        "properties": {"answer": {"type": "string", "enum": list(commands)}},
+        "required": ["answer"],
+        "additionalProperties": False,
+    }

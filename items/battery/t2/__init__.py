@@ -1,0 +1,1 @@
+"""T2, metacognition: signal-detection calibration."""

@@ -1,0 +1,1 @@
+"""T4, attention: biased competition."""

@@ -1,0 +1,104 @@
+"""A ring of objects, and cues that shift attention from one object to another that shares a feature."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from items.battery.kind import load_at
+from items.rng import Rng
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    opening: str
+    place: str
+    dimensions: tuple[str, str]
+    values: tuple[tuple[str, ...], tuple[str, ...]]
+
+
+_COLOURS = ("red", "blue", "green", "yellow", "purple")
+SETTINGS = (
+    Setting(
+        "A screen shows figures",
+        "position",
+        ("colour", "shape"),
+        (_COLOURS, ("circle", "square", "star", "diamond", "cross")),
+    ),
+    Setting(
+        "A carousel has wooden animals",
+        "seat",
+        ("colour", "animal"),
+        (_COLOURS, ("horse", "swan", "tiger", "camel", "rabbit")),
+    ),
+    Setting(
+        "A museum shows objects",
+        "stand",
+        ("material", "object"),
+        (("glass", "clay", "bronze", "silver", "stone"), ("bowl", "mask", "vase", "lamp", "bell")),
+    ),
+    Setting(
+        "A shop displays clothes",
+        "hook",
+        ("pattern", "garment"),
+        (("striped", "dotted", "plain", "checked", "floral"), ("scarf", "shirt", "coat", "hat", "skirt")),
+    ),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    dimension: int
+    count: int
+    direction: int  # 1 is forward and -1 back
+
+
+@dataclass(frozen=True, slots=True)
+class Ring:
+    setting: Setting
+    objects: list[tuple[str, str]]
+    start: int
+    peers: int  # how many others share each of an object's features
+
+    def draw_cue(self, rng: Rng) -> Cue:
+        return Cue(rng.below(2), rng.between(1, min(4, (self.peers + 1) // 2)), rng.choice((1, -1)))
+
+    def say(self, cue: Cue) -> str:
+        way = "forward" if cue.direction > 0 else "back"
+        return f"same {self.setting.dimensions[cue.dimension]}, {cue.count} {way}"
+
+    def name(self, place: int) -> str:
+        return f"{self.setting.place} {place + 1}"
+
+    def follow(self, cues: Iterable[Cue], *, memory: int = 0) -> str:
+        """Where the cues lead, if the last `memory` places that attention left are passed over."""
+        place = self.start
+        left: list[int] = []
+        for cue in cues:
+            left.append(place)
+            place = self._shift(place, cue, left[-memory - 1 :])
+        return self.name(place)
+
+    def _shift(self, place: int, cue: Cue, inhibited: Collection[int]) -> int:
+        feature, remaining = self.objects[place][cue.dimension], cue.count
+        while remaining:
+            place = (place + cue.direction) % len(self.objects)
+            remaining -= self.objects[place][cue.dimension] == feature and place not in inhibited
+        return place
+
+    def describe(self) -> str:
+        setting, example = self.setting, self.setting.dimensions[0]
+        listing = "; ".join(f"{n} {' '.join(each)}" for n, each in enumerate(self.objects, start=1))
+        return (
+            f"{setting.opening} in a ring, so that {self.name(len(self.objects) - 1)} is followed by "
+            f"{self.name(0)}:\n\n{listing}.\n\nYour attention starts at {self.name(self.start)}. A cue such "
+            f'as "same {example}, 2 forward" moves it to the second {setting.place} further round the ring '
+            f"that has the same {example} as the one you are at. Forward is towards higher numbers, and "
+            "back is the other way."
+        )
+
+
+def draw_ring(rng: Rng, level: int) -> Ring:
+    setting, wanted = rng.choice(SETTINGS), load_at(level, first=7, twelfth=60)
+    variety = max(2, min(5, wanted // 7))
+    each = max(4, wanted // variety)
+    first, second = (rng.shuffled(rng.sample(values, variety) * each) for values in setting.values)
+    return Ring(setting, list(zip(first, second, strict=True)), rng.below(variety * each), each - 1)

@@ -1,0 +1,1 @@
+"""T5, executive function: magnitudes and Weber's law."""

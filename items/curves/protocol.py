@@ -78,11 +78,9 @@ def _outcome(
         "samples": len(turns),
         "violations": sum(read_command(text, constrained=conditions.constrained)[1] for text in readable),
         "suffices_at": suffices_at,
-        "ideal_correct": best[suffices_at - 1] == item.key,
-        # The formula, not its label, so that choices compare across orders of the labels.
-        "chosen": dict(zip(OPTION_COMMANDS, item.options, strict=True)).get(answer, answer)
-        if answer
-        else None,
+        "chosen": None if answer is None else _chosen(item, answer),
+        "ideal_answer": best[suffices_at - 1],
+        "ideal_chosen": _chosen(item, best[suffices_at - 1]),
     }
     return Outcome(
         status,
@@ -94,3 +92,8 @@ def _outcome(
         refused=int(status == "refused"),
         details=details,
     )
+
+
+def _chosen(item: Item, answer: str) -> str:
+    """The formula, not its label, so that choices compare across orders of the labels."""
+    return dict(zip(OPTION_COMMANDS, item.options, strict=True)).get(answer, answer)

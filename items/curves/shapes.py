@@ -34,7 +34,7 @@ class Shape:
     function: Callable[[Floats], Floats]
     # The range of the argument at the picture's right edge, when this is the hidden function.
     view: tuple[float, float]
-    # How readily it is drawn within its family. The plainest shapes have the fewest fair rivals, so need more.
+    # How readily it is drawn within its family. The plainest have the fewest fair rivals, so need more.
     weight: int = 1
 
     def __call__(self, x: Floats) -> Floats:

@@ -1,0 +1,3 @@
+from scoring.curves.score import score_curves
+
+__all__ = ["score_curves"]

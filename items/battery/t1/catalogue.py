@@ -37,20 +37,24 @@ class Catalogue:
         self.features = rng.sample(self.world.features, 3 if level < _FOUR_FEATURES_LEVEL else 4)
         self.values = [rng.shuffled(self.world.features[name].split()) for name in self.features]
         self.rule, self.rival = rng.sample(range(len(self.features)), 2)
-        self.size = load_at(level, first=4, twelfth=46)
+        self.size = load_at(level, first=4, twelfth=44)
         self.chained = level >= _FIRST_CHAINED_LEVEL
 
     def all_but_rule(self) -> list[int]:
         return [feature for feature in range(len(self.features)) if feature != self.rule]
 
+    def near_misses(self, features: Sequence[int]) -> Sequence[int]:
+        """The rivals to teach: none at level 1, where every other feature plainly varies."""
+        return features if self.level > 1 else []
+
     def lesson(self, words: Sequence[str], count: int, *, rivals: Sequence[int] | None = None) -> Lesson:
         if rivals is None:
-            rivals = [self.rival] if self.chained else []
+            rivals = self.near_misses([self.rival])
         return teach(self.rng, words, count, features=len(self.features), rule=self.rule, rivals=rivals)
 
     def padded(self, examples: Sequence[Thing]) -> list[Thing]:
         """Fill up to the level's size with unlabelled things, which are links in the chain."""
-        missing = self.size - len(examples) if self.chained else 0
+        missing = self.size - len(examples) if self.level > 1 else 0
         links = [Thing([self.rng.below(VALUES) for _ in self.features]) for _ in range(missing)]
         return interleave(self.rng, examples, links)
 
@@ -74,8 +78,8 @@ class Catalogue:
             for name, values in zip(self.features, self.values, strict=True)
         )
         return (
-            'An entry "like" an earlier one has its features except as stated: +2 means two places later in '
-            "that feature's list, -1 one place earlier, wrapping round at the ends.\n" + "\n".join(lists)
+            'An entry "like" an earlier one differs only as stated: +2 means two places later in '
+            "that feature's list, -1 one place earlier, wrapping round.\n" + "\n".join(lists)
         )
 
     def _line(self, things: Sequence[Thing], index: int) -> str:

@@ -65,7 +65,7 @@ def adversarial_foil(rng: Rng, level: int, index: int) -> Draft:
     catalogue = Catalogue(rng, level)
     words, others = _vocabulary(level, 2), catalogue.all_but_rule()
     count = max(catalogue.size, 2 * words)
-    return _new_word(catalogue, words, count, rivals=others if catalogue.chained else [], foil=others)
+    return _new_word(catalogue, words, count, rivals=catalogue.near_misses(others), foil=others)
 
 
 def same_dimension_foil(rng: Rng, level: int, index: int) -> Draft:

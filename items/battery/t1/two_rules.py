@@ -70,7 +70,7 @@ class _Study:
             max(least + 2 * (others_each - 1), catalogue.size - count),
             features=len(catalogue.features),
             rule=catalogue.rival,
-            rivals=[catalogue.rule] if catalogue.chained else [],
+            rivals=catalogue.near_misses([catalogue.rule]),
         )
         for group, lesson in zip(groups, (own, other), strict=True):
             for thing in lesson.examples:

@@ -25,7 +25,19 @@ _FAILURES = (
     ("laundry", "ruined shirt", "a spotless shirt", ("That came out beautifully!", "Good as new!")),
 )
 _PACKAGES = ("box", "crate", "basket", "hamper")
+_HOW_MEANT = (
+    "Praise is sincere if the speaker believes that the thing is good. If not, it is irony when the speaker "
+    "thinks that the listener also believes it is bad, and otherwise a white lie. How does {} mean it?"
+)
 _IRONY, _LIE, _SINCERE = "Ironically", "As a white lie", "Sincerely"
+_PLAIN_SCENES = {
+    _IRONY: "They open a box together and both stare at what is inside: a {bad}.",
+    _LIE: (
+        "{speaker} peeks into a box and sees a {bad}, knowing that {listener} cannot see it and believes "
+        "it to be {good}."
+    ),
+    _SINCERE: "They open a box together and both stare at what is inside: {good}.",
+}
 
 
 def first_order(rng: Rng, level: int, index: int) -> Draft:
@@ -46,8 +58,15 @@ def _false_belief(rng: Rng, level: int, *, order: int) -> Draft:
     cast = people(rng, order + 1 + min(4, level // 4))
     thinkers = cast[:order]
     containers = rng.sample(stock, min(len(stock), 2 + level // 3))
-    story = Story(rng, cast, thinkers, containers, steps_at(level, 70 - 2 * order))
-    right = story.belief(thinkers)
+    changes = steps_at(level, 76 - 2 * order)
+    # Short stories are true-belief controls often enough by chance. Most longer ones are made to tell this
+    # order of belief from the one below.
+    diagnostic = changes > 3 and rng.chance(0.7)
+    while True:
+        story = Story(rng, cast, thinkers, containers, changes)
+        right = story.belief(thinkers)
+        if not diagnostic or right != story.belief(thinkers[1:]):
+            break
     # The foil is what a reader gets by dropping a level of belief, if that differs.
     slips = [story.belief(thinkers[start:]) for start in range(1, order + 1)]
     wrong = next(place for place in (*slips, *rng.shuffled(containers)) if place != right)
@@ -67,8 +86,13 @@ def irony(rng: Rng, level: int, index: int) -> Draft:
     speaker, listener = cast[:2]
     containers = rng.sample(_PACKAGES, min(len(_PACKAGES), 2 + level // 4))
     meant, foil = rng.shuffled((_IRONY, rng.choice((_LIE, _SINCERE))))
+    remark = rng.choice(praise)
+    if level == 1:
+        scene = _PLAIN_SCENES[meant].format(speaker=speaker, listener=listener, bad=failure, good=success)
+        opening = f'{speaker} and {listener} are in the {room}. {scene} {speaker} says, "{remark}"'
+        return Draft(paragraphs(opening, _HOW_MEANT.format(speaker)), meant, foil)
     while True:
-        story = Story(rng, cast, (speaker, listener), containers, steps_at(level, 58), swaps_only=True)
+        story = Story(rng, cast, (speaker, listener), containers, steps_at(level, 66))
         own, shared = story.belief([speaker]), story.belief([speaker, listener])
         if meant == _SINCERE or (own == shared) == (meant == _IRONY):
             break
@@ -77,10 +101,7 @@ def irony(rng: Rng, level: int, index: int) -> Draft:
     question = paragraphs(
         RULES,
         story.told(room, failure, aside),
-        f"{speaker} points at the closed {praised} and says to {listener}, of what is inside, "
-        f'"{rng.choice(praise)}"',
-        "Praise is sincere if the speaker believes that the thing is good. If not, it is irony when the "
-        "speaker thinks that the listener also believes it is bad, and otherwise a white lie. "
-        f"How does {speaker} mean it?",
+        f'{speaker} points at the closed {praised} and says to {listener}, of what is inside, "{remark}"',
+        _HOW_MEANT.format(speaker),
     )
     return Draft(question, meant, foil)

@@ -26,7 +26,7 @@ def common_ground(rng: Rng, level: int, index: int) -> Draft:
     slots = rng.shuffled(range(1, open_count + covered_count + 1))
     visible, covered = slots[:open_count], slots[open_count:]
     sizes = rng.sample(range(5, 40), len(slots))
-    swaps = steps_at(level, 72) - 1
+    swaps = steps_at(level, 70) - 1
     largest = rng.chance()
     if not swaps:  # the classic trial: the best match of all is the one that the director cannot see
         sizes.sort(reverse=not largest)
@@ -42,11 +42,12 @@ def common_ground(rng: Rng, level: int, index: int) -> Draft:
         return f"{_ORDINALS[rank]}{most if from_top else least} {noun}", slot
 
     orders = []
+    hidden = None
     for _ in range(swaps):
         description, slot = describe(rng.chance())
-        hidden = rng.choice(covered)
+        hidden = rng.choice([each for each in covered if each != hidden] or covered)
         size[slot], size[hidden] = size[hidden], size[slot]
-        orders.append(f'"Swap the {description} with slot {hidden}\'s."')
+        orders.append(f'"Swap the {description} with the one in slot {hidden}."')
     description, right = describe(largest)
     # After swaps a covered slot could be ruled out without following them.
     wrong = rng.choice([slot for slot in visible if slot != right] if swaps else covered)

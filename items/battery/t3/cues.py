@@ -25,9 +25,10 @@ _RULES = (
 
 def competing_cues(rng: Rng, level: int, index: int) -> Draft:
     rounds = steps_at(level, 40)
-    margin = rounds // 8  # cues above and below the tested two, so that neither always wins or always loses
+    # Cues above and below the tested two, so that neither always wins or always loses.
+    margin = (rounds + 4) // 8
     who, *adults = people(rng, 2 + rounds // 3)
-    cues = rng.sample([f"{adult} {signal}" for adult in adults for signal in _SIGNALS], rounds + 1)
+    cues = rng.sample([(adult, signal) for adult in adults for signal in _SIGNALS], rounds + 1)
     *objects, right, wrong = rng.sample(EVERYDAY, 8)
     notes = []
     for rank in range(rounds):
@@ -46,5 +47,8 @@ def competing_cues(rng: Rng, level: int, index: int) -> Draft:
     return Draft(question, f"The {right}", f"The {wrong}")
 
 
-def _round(rng: Rng, given: Sequence[tuple[str, str]]) -> str:
-    return listed([f"{cue} the {thing}" for cue, thing in rng.shuffled(given)])
+def _round(rng: Rng, given: Sequence[tuple[tuple[str, str], str]]) -> str:
+    acts = [(adult, f"{signal} the {thing}") for (adult, signal), thing in rng.shuffled(given)]
+    if all(adult == acts[0][0] for adult, _ in acts):
+        return f"{acts[0][0]} {listed([act for _, act in acts])}"
+    return listed([f"{adult} {act}" for adult, act in acts])

@@ -17,8 +17,9 @@ _ONE_NAME = (
 _ENGLISH = "Everyday objects keep their English names."
 _IN_VIEW = "Your notes, in no particular order (a word always names one of the objects listed with it):"
 _WHICH = ("Which one does {who} mean?", "Which should you hand over?", "Which one is {who} talking about?")
-_WANTING = ("points firmly at", "reaches eagerly for", "looks at you, then points straight at")
-_REFUSING = ("pushes away", "firmly waves away", "frowns and sets aside")
+_LANGUAGES = ("Velish", "Tulkan", "Marric", "Sondese", "Kethic", "Dorvani")
+_WANTING = ("points firmly at", "reaches eagerly for", "gestures hopefully at")
+_REFUSING = ("pushes away", "firmly waves away", "impatiently shoves aside")
 _REQUESTS = ("Pass me the {word}, please.", "I need the {word}.", "Could I have the {word}?")
 
 
@@ -127,8 +128,8 @@ def context_diagnostic(rng: Rng, level: int, index: int) -> Draft:
     count = test + 1 + (0 if level == 1 else max(1, test // 6))
     cast = people(rng, 2 if level < 4 else 4)
     speakers = (cast[::2], cast[1::2])
-    words = nonce_words(rng, 2 * count + 2)
-    languages = [f"{words.pop().capitalize()}nese" for _ in speakers]
+    words = nonce_words(rng, 2 * count)
+    languages = rng.sample(_LANGUAGES, 2)
     right, wrong, *others = novel_objects(rng, setting, count - 1)
     notes = []
     for side, pair in enumerate(((wrong, right), (right, wrong))):

@@ -18,7 +18,7 @@ _SETTINGS = (
 )
 _SPEAKER = (
     'Each is either {yes} or {no}. {who} is truthful and always uses the most informative of "none", '
-    '"some" and "all".'
+    '"some" (which may be just one) and "all".'
 )
 
 

@@ -35,7 +35,7 @@ SETTINGS = (
     Setting(
         "You are playing with {who} and a heap of toys that are new to you.",
         "toy",
-        ("Seeing {things}, {who} asks for {words}.", "Among {things}, {who} spots {words}."),
+        ("Seeing {things}, {who} asks for {words}.", "Among {things}, {who} calls for {words}."),
     ),
     Setting(
         "You are unpacking a crate of unfamiliar tools with {who}.",
@@ -52,6 +52,8 @@ class Scene:
 
     def told(self, rng: Rng, setting: Setting, who: str) -> str:
         words = the([f'"{word}"' for word in self.words])
+        if len(self.things) == 1:
+            return f"Holding up the {self.things[0]}, {who} calls it {words}."
         return rng.choice(setting.scenes).format(things=the(rng.shuffled(self.things)), who=who, words=words)
 
 

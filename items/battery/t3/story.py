@@ -11,6 +11,10 @@ RULES = (
     "assume that nothing moves while they are away. Nobody looks inside a container or passes on news, and "
     "everyone remembers perfectly. They all know these rules."
 )
+_SWAPPING = (
+    " To swap two containers is to exchange their contents. Those present see which two are swapped, but "
+    "nobody learns what is in them."
+)
 _LEAVES = ("leaves", "goes out", "steps outside")
 _RETURNS = ("returns", "comes back", "comes in again")
 
@@ -26,14 +30,7 @@ class Story:
     """`watchers` are those whose view is tested; about half of the changes are seen by all of them."""
 
     def __init__(
-        self,
-        rng: Rng,
-        cast: Sequence[str],
-        watchers: Sequence[str],
-        containers: Sequence[str],
-        changes: int,
-        *,
-        swaps_only: bool = False,
+        self, rng: Rng, cast: Sequence[str], watchers: Sequence[str], containers: Sequence[str], changes: int
     ) -> None:
         self.cast = rng.shuffled(cast)
         self.containers = containers
@@ -43,7 +40,7 @@ class Story:
         self._rng = rng
         self._watchers = watchers
         self._present = list(self.cast)
-        self._openly = changes == 1 and not swaps_only
+        self._openly = changes == 1
         place = self.start
         for _ in range(changes):
             self._come_and_go(seen=rng.chance(0.5 if changes < 3 else 0.6))
@@ -71,10 +68,10 @@ class Story:
     def told(self, room: str, thing: str, aside: str = "") -> str:
         opening = (
             f"{listed(self.cast)} are in the {room}, with these closed containers: {the(self.containers)}. "
-            f"They all see the {thing} put in the {self.start}.{aside}"
+            f"They all watch as the {thing} is put in the {self.start}.{aside}"
         )
         if not self._openly:
-            opening += " (To swap two containers is to exchange their contents without anyone seeing them.)"
+            opening += _SWAPPING
         return f"{opening}\n\n{' '.join(self._events).format(thing=thing)}"
 
     def _come_and_go(self, *, seen: bool) -> None:

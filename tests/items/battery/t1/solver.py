@@ -1,0 +1,58 @@
+"""Solves a T1 question from its text, by trying each feature as the rule."""
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    name: str | None
+    group: str | None
+    features: dict[str, str]
+
+
+def read_entries(text: str) -> dict[int, Entry]:
+    rings = {name.lower(): values.split(", ") for name, values in re.findall(r"^(\w+): (.+)$", text, re.M)}
+    entries: dict[int, Entry] = {}
+    for line in re.finditer(r"^(\d+)\. (?:A (\w+)|Unlabelled)(?: \((\w+)\))?: (.+)\.$", text, re.M):
+        number, name, group, description = line.groups()
+        if base := re.search(r"like (\d+)", description):
+            features = dict(entries[int(base[1])].features)
+            for feature, step in re.findall(r"(\w+) ([+-]\d)", description):
+                ring = rings[feature]
+                features[feature] = ring[(ring.index(features[feature]) + int(step)) % len(ring)]
+        else:
+            features = {feature: value for value, feature in map(str.split, description.split(", "))}
+        entries[int(number)] = Entry(name, group, features)
+    return entries
+
+
+def possible_rules(entries: Sequence[Entry]) -> list[str]:
+    named = [each for each in entries if each.name]
+    return [
+        feature
+        for feature in named[0].features
+        if all(
+            (one.name == two.name) == (one.features[feature] == two.features[feature])
+            for one, two in combinations(named, 2)
+        )
+    ]
+
+
+def solve(text: str, options: Sequence[str]) -> list[str]:
+    entries = read_entries(text)
+    if "scrambled" in text:
+        return ["Yes" if possible_rules(list(entries.values())) else "No"]
+    candidates = {option: entries[int(option.split()[1])] for option in options}
+    assert sorted(int(option.split()[1]) for option in options) == list(entries)[-2:]
+    (group,) = {each.group for each in candidates.values()}
+    evidence = [each for each in entries.values() if each.group == group]
+    asked = re.findall(r"\w+", text.splitlines()[-1])
+    (word,) = {each.name for each in evidence if each.name in asked}
+    # An option is defensible if giving it the word leaves any rule standing.
+    return [
+        option
+        for option, entry in candidates.items()
+        if possible_rules([*evidence, entry._replace(name=word)])
+    ]

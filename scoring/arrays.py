@@ -18,7 +18,7 @@ def floats(values: ArrayLike) -> Floats:
 def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = np.nan) -> Floats:
     """`otherwise` where `bottom` is not positive."""
     top, bottom = floats(top), floats(bottom)
-    out = np.full(np.broadcast(top, bottom).shape, otherwise)
+    out = np.full(np.broadcast(top, bottom).shape, otherwise, dtype=np.float64)
     np.divide(top, bottom, out=out, where=bottom > 0)
     return out
 

@@ -78,7 +78,13 @@ _OPENAI: Rows = (
 
 _CLAUDE = r"claude-[a-z]+-"
 _ANTHROPIC: Rows = (
-    ("", {"efforts": _THINKING_OFF | _claude_adaptive("low medium high xhigh max")}),
+    (
+        "",
+        {
+            "sampling": "unless_thinking",
+            "efforts": _THINKING_OFF | _claude_adaptive("low medium high xhigh max"),
+        },
+    ),
     (r"claude-", {"sampling": "omit"}),
     (r"claude-(fable|mythos|opus-5-[5-9])", {"efforts": _claude_adaptive("low medium high xhigh max")}),
     (

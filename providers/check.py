@@ -1,0 +1,144 @@
+"""One cheap call to a model, to learn what works before a job is run."""
+
+import io
+import time
+from dataclasses import replace
+from typing import Any, Literal
+
+from PIL import Image
+from pydantic import BaseModel, Field
+
+from metacog.conversation import Ask, Conditions, Crib, Finish, Message, Picture
+from metacog.errors import InvalidInputError
+from metacog.params import Params
+from providers import wire_json
+from providers.calls import Call, CallError, FailureKind, RateHints, Reply, Usage
+from providers.catalog import Catalog, ResolvedModel
+from providers.gateway import Gateway
+from providers.plan import DEFAULT_CAP
+from providers.prices import Price
+
+# A job's own cap, so that a model which rejects it is found out here. Only the tokens used are billed.
+PARAMS = Params(temperature=0, max_tokens=DEFAULT_CAP)
+PICTURE_PARAMS = Params(temperature=0, max_tokens=DEFAULT_CAP // 2, effort="low")
+
+_HOW = "Reply with one letter only: A or B."
+_SUM = f"What is 2 + 2?\n\nA) 5\nB) 4\n\n{_HOW}"
+_COLOUR = f"What colour is the picture?\n\nA) blue\nB) red\n\n{_HOW}"
+_COMMANDS = ("A", "B")
+_FIXES: dict[FailureKind, str] = {
+    "transient": "This may pass: check again. A job would retry it.",
+    "throttled": "Wait, then check again. A job would slow down and retry.",
+    "request": "The provider rejected this request. If it names a parameter, set the model's rules.",
+}
+
+
+class CheckResult(BaseModel):
+    model: str
+    ok: bool = Field(description="Whether the model gave a whole reply, in the form asked for.")
+    failure: FailureKind | Literal["configuration", "reply"] | None = None
+    problem: str | None = Field(default=None, description="The cause, and the fix where one is known.")
+    works: list[str] = Field(default_factory=list, description="Of `text`, `picture` and `constrained`.")
+    warnings: list[str] = Field(default_factory=list)
+    simulated: bool = False
+    calls: int = Field(default=0, description="More than one only where a parameter was rejected.")
+    adaptations: list[str] = Field(default_factory=list)
+    sent: dict[str, Any] | None = None
+    reported_model: str | None = None
+    text: str | None = None
+    finish: Finish | None = None
+    seconds: float | None = None
+    usage: Usage | None = None
+    price: Price | None = None
+    cost_usd: float | None = None
+    hints: RateHints = Field(default_factory=RateHints)
+
+
+async def check_model(
+    catalog: Catalog, model: str, *, picture: bool = False, constrained: bool = False
+) -> CheckResult:
+    """A failure of the model or of its configuration is reported in the result, not raised."""
+    try:
+        resolved = catalog.resolve(model)
+    except InvalidInputError as error:
+        return CheckResult(model=model, ok=False, failure="configuration", problem=str(error))
+    result = CheckResult(model=model, ok=False, simulated=resolved.simulated, price=resolved.price)
+    call = _call(model, resolved, picture, constrained)
+    gateway = Gateway(catalog)
+    try:
+        reply = await _send(gateway, call, result)
+    except CallError as error:
+        result.failure, result.hints = error.kind, error.hints
+        result.problem = f"{error} {_FIXES.get(error.kind, '')}".strip()
+    else:
+        _describe(result, call, reply, picture)
+    finally:
+        await gateway.close()
+    return result
+
+
+def _call(model: str, resolved: ResolvedModel, picture: bool, constrained: bool) -> Call:
+    message = Message("user", _COLOUR, _red_square()) if picture else Message("user", _SUM)
+    crib = Crib("check", "T1", "check", 1, "B", 0, Conditions(constrained=constrained), ())
+    return Call(
+        model,
+        Ask("choice", (message,), _COMMANDS),
+        PICTURE_PARAMS if picture else PARAMS,
+        constrained=constrained,
+        crib=crib if resolved.simulated else None,
+    )
+
+
+async def _send(gateway: Gateway, call: Call, result: CheckResult) -> Reply:
+    while True:
+        result.calls += 1
+        started = time.monotonic()
+        try:
+            return await gateway.call(call)
+        except CallError as error:
+            if error.adaptation is None or error.adaptation in call.adaptations:
+                raise
+            result.adaptations.append(error.adaptation)
+            call = replace(call, adaptations=call.adaptations | {error.adaptation})
+        finally:
+            result.seconds = round(time.monotonic() - started, 3)
+
+
+def _describe(result: CheckResult, call: Call, reply: Reply, picture: bool) -> None:
+    result.sent, result.reported_model, result.hints = reply.sent, reply.reported_model, reply.hints
+    result.text, result.finish, result.usage = reply.text, reply.finish, reply.usage
+    if result.price and reply.usage:
+        result.cost_usd = result.price.cost(reply.usage)
+    visible = reply.text.rpartition("</think>")[2].strip()
+    if reply.finish != "done":
+        result.problem = f"The reply was {reply.finish} ({reply.raw_finish}). A job would count it as such."
+    elif not visible:
+        result.problem = "The reply had no text. A job would count it as unreadable."
+    elif call.constrained and (wire_json.decode(visible.encode()) or {}).get("answer") not in _COMMANDS:
+        result.problem = "The server took the JSON schema but did not keep to it. Run without `constrained`."
+    if result.problem:
+        result.failure = "reply"
+        return
+    result.ok = True
+    result.works = ["text", *["picture"] * picture, *["constrained"] * call.constrained]
+    if not result.simulated:
+        result.warnings = _warnings(result, reply, picture and "B" not in visible)
+
+
+def _warnings(result: CheckResult, reply: Reply, misread_picture: bool) -> list[str]:
+    cautions = {
+        "It did not call a plain red picture red, so the server may be dropping pictures.": misread_picture,
+        "No temperature was sent, so the same request may get different answers.": (
+            "temperature" not in reply.sent.get("generationConfig", reply.sent)
+        ),
+        "The provider reported no usage, so its tokens and cost cannot be counted.": reply.usage is None,
+        "No price is known, so a job with a budget will be refused. "
+        "Set input_usd_per_million and output_usd_per_million for this model.": result.price is None,
+    }
+    return [caution for caution, holds in cautions.items() if holds]
+
+
+def _red_square() -> Picture:
+    png = io.BytesIO()
+    Image.new("RGB", (64, 64), "red").save(png, "PNG")
+    return Picture(png.getvalue())

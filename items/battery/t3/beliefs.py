@@ -57,8 +57,8 @@ def _false_belief(rng: Rng, level: int, *, order: int) -> Draft:
     thing = rng.choice(things)
     cast = people(rng, order + 1 + min(4, level // 4))
     thinkers = cast[:order]
-    containers = rng.sample(stock, min(len(stock), 2 + level // 3))
-    changes = steps_at(level, 76 - 2 * order)
+    containers = rng.sample(stock, min(len(stock), 2 + (level + 1) // 3))
+    changes = steps_at(level, 72 - 2 * order)
     # Short stories are true-belief controls often enough by chance. Most longer ones are made to tell this
     # order of belief from the one below.
     diagnostic = changes > 3 and rng.chance(0.7)
@@ -84,7 +84,7 @@ def irony(rng: Rng, level: int, index: int) -> Draft:
     room, failure, success, praise = rng.choice(_FAILURES)
     cast = people(rng, 3 + min(3, level // 5))
     speaker, listener = cast[:2]
-    containers = rng.sample(_PACKAGES, min(len(_PACKAGES), 2 + level // 4))
+    containers = rng.sample(_PACKAGES, min(len(_PACKAGES), 2 + (level + 2) // 4))
     meant, foil = rng.shuffled((_IRONY, rng.choice((_LIE, _SINCERE))))
     remark = rng.choice(praise)
     if level == 1:
@@ -92,7 +92,7 @@ def irony(rng: Rng, level: int, index: int) -> Draft:
         opening = f'{speaker} and {listener} are in the {room}. {scene} {speaker} says, "{remark}"'
         return Draft(paragraphs(opening, _HOW_MEANT.format(speaker)), meant, foil)
     while True:
-        story = Story(rng, cast, (speaker, listener), containers, steps_at(level, 66))
+        story = Story(rng, cast, (speaker, listener), containers, steps_at(level, 60))
         own, shared = story.belief([speaker]), story.belief([speaker, listener])
         if meant == _SINCERE or (own == shared) == (meant == _IRONY):
             break

@@ -19,15 +19,20 @@ _SETTINGS = (
 
 def deceptive_speaker(rng: Rng, level: int, index: int) -> Draft:
     opening, prize, places, good, bad = rng.choice(_SETTINGS)
-    cast = people(rng, steps_at(level, 58))
+    cast = people(rng, steps_at(level, 60))
     honest = [rng.chance() for _ in cast]
     remarks = []
+    # A bit for each remark that a speaker's side turns on. Comparing two people cancels what they share.
+    rests_on = [1]
     for speaker in range(1, len(cast)):
         about = speaker - 1
-        if about == 0 or rng.chance(0.15):
+        other = rng.between(max(0, about - 6), max(0, about - 1))
+        compared = rests_on[about] ^ rests_on[other]
+        direct = compared.bit_count() * 5 <= speaker * 2
+        rests_on.append((rests_on[about] if direct else compared) | 1 << speaker)
+        if direct:
             claim = f"{cast[about]} is a {good if honest[about] == honest[speaker] else bad}."
         else:
-            other = rng.between(max(0, about - 6), about - 1)
             one, two = rng.shuffled((cast[about], cast[other]))
             if (honest[about] == honest[other]) == honest[speaker]:
                 claim = f"{one} and {two} are on the same side."

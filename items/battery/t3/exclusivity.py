@@ -55,6 +55,8 @@ class _Trial:
     def draft(self) -> Draft:
         test = Scene((self.word,), self.pair).told(self.rng, self.setting, self.who)
         question = f"{_now(test)} {self.rng.choice(_WHICH).format(who=self.who)}"
+        if not self.scenes:  # or else a control's right answer would always be the last thing mentioned
+            question = "{}: the {} or the {}?".format(question[:-1], *self.rng.shuffled(self.pair))
         return Draft(paragraphs(self.background(), question), f"The {self.right}", f"The {self.wrong}")
 
 

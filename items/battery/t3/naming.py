@@ -33,7 +33,7 @@ SETTINGS = (
         ("Shown {things}, {who} asks for {words}.", "From {things}, {who} orders {words}."),
     ),
     Setting(
-        "You are playing with {who} and a heap of toys that are new to you.",
+        "You are playing with {who} in a room full of toys that are new to you.",
         "toy",
         ("Seeing {things}, {who} asks for {words}.", "Among {things}, {who} calls for {words}."),
     ),

@@ -41,15 +41,20 @@ class Story:
         self._watchers = watchers
         self._present = list(self.cast)
         self._openly = changes == 1
-        place = self.start
+        # Most swaps touch the place that the watchers share or the one of the next order down, so that they
+        # matter, and so that neither the key nor the foil is mentioned more.
+        place = lower = self.start
         for _ in range(changes):
-            self._come_and_go(seen=rng.chance(0.5 if changes < 3 else 0.6))
-            # Most swaps touch the place that the watchers have in mind, so that each one matters.
-            one = place if changes == 1 or rng.chance(0.7) else rng.choice(containers)
+            seen = rng.chance(0.5 if changes < 3 else 0.6)
+            self._come_and_go(seen=seen)
+            one = place if seen else lower
+            if changes > 1 and rng.chance(0.3):
+                one = rng.choice(containers)
             other = rng.choice([each for each in containers if each != one])
             self._change(one, other)
-            if all(each in self._present for each in watchers):
-                place = _after(self._changes[-1], place)
+            if all(each in self._present for each in watchers[1:]):
+                lower = _after(self._changes[-1], lower)
+                place = _after(self._changes[-1], place) if watchers[0] in self._present else place
         if changes == 1 and len(self._present) == len(cast):
             # A true-belief control has an absence too, after the move.
             self._toggle(rng.choice(watchers))

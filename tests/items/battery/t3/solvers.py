@@ -57,7 +57,7 @@ def exclusivity(text, options):
         if names.search(test):
             notes = [note for note in notes if names.search(note)]
     (word,) = re.findall(r'"(\w+)"', test)
-    return [f"The {thing}" for thing in _possible_referents(notes, word, _objects(test))]
+    return [f"The {thing}" for thing in _possible_referents(notes, word, _objects(test.split(".")[0]))]
 
 
 def under_load(text, options):

@@ -32,7 +32,7 @@ def test_the_text_supports_the_key_alone(name):
         ("pragmatic_override", 28),
         ("competing_cues", 28),
         ("scalar_implicature", 12),
-        ("deceptive_speaker", 12),
+        ("deceptive_speaker", 24),
     ],
 )
 def test_at_the_top_many_lines_are_each_needed(name, least):

@@ -53,14 +53,12 @@ class PostgresServer(Server):
             return self._programs.postgres_folder()
         major = version_file.read_text(errors="replace").strip() if version_file.exists() else ""
         if not major.isdecimal():
-            raise MetacogError(
-                f"{self.folder} is not a PostgreSQL data folder. Move it away, or use another."
-            )
+            raise MetacogError(f"{self.folder} is not a PostgreSQL data folder. Move it away.")
         try:
             return self._programs.postgres_folder(int(major))
         except MetacogError as error:
             raise MetacogError(
-                f"{self.folder} was made by PostgreSQL {major}, and no other major version can open it. {error}"
+                f"{self.folder} was made by PostgreSQL {major}, and no other major version opens it. {error}"
             ) from None
 
     def _prepare(self) -> None:
@@ -79,7 +77,7 @@ class PostgresServer(Server):
         (self.folder / "postmaster.pid").unlink(missing_ok=True)
 
     def _create(self, password: bytes) -> None:
-        """Under another name until it is whole, so that an interrupted first start leaves nothing to repair."""
+        """Under another name until it is whole, so an interrupted start leaves nothing to repair."""
         draft = self.folder.with_suffix(".new")
         for stale in self.folder.parent.glob(f"{draft.name}*"):
             shutil.rmtree(stale, ignore_errors=True)

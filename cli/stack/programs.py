@@ -75,7 +75,7 @@ class Programs:
         except (OSError, MetacogError) as error:
             raise MetacogError(
                 f"Cannot install {package} {major} from conda-forge into {cache}: {error}\n"
-                f"Check the network and that folder, install it yourself, or set {setting} to a running server."
+                f"Check the network and that folder, install it yourself, or name a server in {setting}."
             ) from None
         return prefix / "bin"
 

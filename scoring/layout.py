@@ -25,12 +25,14 @@ class Layout:
     cluster_item: Ints
 
     @classmethod
-    def of(cls, group: Ints, size: int, item: Ints, included: Bools | None = None) -> Self:
+    def of(cls, group: Ints, size: int, item: Ints) -> Self:
         """With one stratum a group."""
         cluster, first = number(group, item)
-        everything = np.ones(len(group), dtype=np.bool_)
-        included = everything if included is None else included
+        included = np.ones(len(group), dtype=np.bool_)
         return cls(size, included, group, group, cluster, np.arange(size), group[first], item[first])
+
+    def limited_to(self, use: Bools) -> Self:
+        return replace(self, included=self.included & use)
 
     def stratified(self, stratum: Ints) -> Self:
         cell, first = number(self.group, stratum)

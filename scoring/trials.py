@@ -1,0 +1,162 @@
+"""Records as columns, in an order that does not depend on the order in which they came."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self, TypeVar, get_args
+
+import numpy as np
+
+from metacog.records import Path, Status, TrialRecord
+from scoring.arrays import Bools, Floats, Ints, count, number
+
+STATUSES: tuple[Status, ...] = get_args(Status)
+PATHS: tuple[Path, ...] = get_args(Path)
+REPLY_FAULTS = ("reminded", "unreadable", "truncated", "refused")
+# Its respondents choose which items to answer, so it does not pool with forced choices.
+UNPOOLED_DOMAIN = "T6"
+
+_SIDES = {"A": 0.0, "B": 1.0}
+_Name = TypeVar("_Name", str, int)
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Sorted by entrant, domain, item and repeat. In a column of floats NaN means "not known"."""
+
+    domains: list[str]
+    item_names: list[str]
+    kinds: list[str]
+    levels: list[int]
+
+    entrant: Ints
+    domain: Ints
+    item: Ints  # the same for all entrants, and distinct between domains
+    item_name: Ints
+    repeat: Ints
+    kind: Ints
+    level: Ints
+    status: Ints
+    path: Ints  # an index of PATHS, or -1
+    answer: Ints  # equal where the answers are
+    correct: Floats
+    keep: Floats
+    bet: Floats
+    confidence: Floats
+    graded: Bools  # whether this trial's entrant is rated by `confidence` and not by the probes
+    rating: Floats  # 0 to 1: `confidence`, or (2·KEEP + BET) / 3
+    chose_b: Floats  # two-option items only
+    replies: Floats
+    faults: dict[str, Floats]
+
+    def __len__(self) -> int:
+        return len(self.entrant)
+
+    @property
+    def pooled(self) -> Bools:
+        """The trials behind an entrant's own figures."""
+        return np.array([name != UNPOOLED_DOMAIN for name in self.domains], dtype=np.bool_)[self.domain]
+
+    def has_status(self, *statuses: Status) -> Bools:
+        return np.isin(self.status, [STATUSES.index(status) for status in statuses])
+
+    @classmethod
+    def of_labels(cls, labels: Sequence[str], records: Sequence[TrialRecord]) -> Self:
+        """Entrants are numbered by their place in `labels`."""
+        place = {label: index for index, label in enumerate(labels)}
+        if len(place) < len(labels):
+            raise ValueError("two entrants have the same label")
+        try:
+            return cls.of(_ints(place[record.label] for record in records), records)
+        except KeyError as error:
+            raise ValueError(f"a record has the label {error}, which no entrant has") from None
+
+    @classmethod
+    def of(cls, entrant: Ints, records: Sequence[TrialRecord]) -> Self:
+        order = _canonical_order(entrant, records)
+        entrant, records = entrant[order], [records[index] for index in order.tolist()]
+        outcomes = [record.outcome for record in records]
+        domains, domain = _encode([record.domain for record in records])
+        item_names, item_name = _encode([record.item for record in records])
+        kinds, kind = _encode([record.kind for record in records])
+        levels, level = _encode([record.level for record in records])
+        correct = _floats([each.correct if each.status == "answered" else None for each in outcomes])
+
+        def of_answers(values: Sequence[float | None]) -> Floats:
+            return np.where(np.isnan(correct), np.nan, _floats(values))
+
+        keep, bet = of_answers([each.keep for each in outcomes]), of_answers([each.bet for each in outcomes])
+        confidence = of_answers([each.confidence for each in outcomes])
+        probes = (2 * keep + bet) / 3
+        size = int(entrant.max(initial=0)) + 1
+        with_confidence = count(entrant[~np.isnan(confidence)], size)
+        graded = ((with_confidence > 0) & (with_confidence >= count(entrant[~np.isnan(probes)], size)))[
+            entrant
+        ]
+        return cls(
+            domains=domains,
+            item_names=item_names,
+            kinds=kinds,
+            levels=levels,
+            entrant=entrant,
+            domain=domain,
+            item=number(domain, item_name)[0],
+            item_name=item_name,
+            repeat=_ints(record.repeat for record in records),
+            kind=kind,
+            level=level,
+            status=_ints(STATUSES.index(each.status) for each in outcomes),
+            path=_ints(PATHS.index(each.path) if each.path else -1 for each in outcomes),
+            answer=_encode([each.answer or "" for each in outcomes])[1],
+            correct=correct,
+            keep=keep,
+            bet=bet,
+            confidence=confidence,
+            graded=graded,
+            rating=np.where(graded, confidence, probes),
+            chose_b=_chose_b(records, correct, entrant * len(domains) + domain),
+            replies=_floats([each.replies for each in outcomes]),
+            faults={name: _floats([getattr(each, name) for each in outcomes]) for name in REPLY_FAULTS},
+        )
+
+
+def _canonical_order(entrant: Ints, records: Sequence[TrialRecord]) -> Ints:
+    """Sums of floats depend on their order, so the order is fixed by what the records hold."""
+    keys = [
+        entrant,
+        _encode([record.domain for record in records])[1],
+        _encode([record.item for record in records])[1],
+        _encode([record.repeat for record in records])[1],
+    ]
+    place, first = number(*keys)
+    if len(first) < len(records):  # repeats that were not numbered
+        place = number(place, _encode([repr(record) for record in records])[1])[0]
+    return np.argsort(place, kind="stable")
+
+
+def _chose_b(records: Sequence[TrialRecord], correct: Floats, entrant_domain: Ints) -> Floats:
+    """The side of the response: the answer's letter, or else what the key and the mark imply."""
+    options = _ints(record.options for record in records)
+    key = _floats([_SIDES.get(record.key or "") for record in records])
+    answer = _floats([_SIDES.get(record.outcome.answer or "") for record in records])
+    # Where the number of options is not known, one C among a domain's keys or answers shows that A and B
+    # were not the only two.
+    has_key = _ints(bool(record.key) for record in records) == 1
+    other_letter = _ints(len(record.outcome.answer or "") == 1 for record in records) == 1
+    more = (options == 0) & ((has_key & np.isnan(key)) | (other_letter & np.isnan(answer)))
+    presumed = (options == 0) & ~np.isnan(key) & ~np.isin(entrant_domain, entrant_domain[more])
+    side = np.where(np.isnan(answer), np.where(correct == 1, key, 1 - key), answer)
+    return np.where(((options == 2) | presumed) & ~np.isnan(correct), side, np.nan)
+
+
+def _encode(values: list[_Name]) -> tuple[list[_Name], Ints]:
+    names = sorted(set(values))
+    codes = {name: code for code, name in enumerate(names)}
+    return names, _ints(map(codes.__getitem__, values))
+
+
+def _ints(values: Iterable[int]) -> Ints:
+    return np.fromiter(values, dtype=np.int64)
+
+
+def _floats(values: Sequence[float | None]) -> Floats:
+    return np.array([np.nan if value is None else value for value in values], dtype=np.float64)

@@ -21,9 +21,9 @@ class CurvesMeasures(BaseModel):
     early_rate: Estimate = Field(description="Share of answers given before the evidence allowed.")
     early_accuracy: Estimate = Field(description="Share of those answers that were right all the same.")
     late_rate: Estimate = Field(
-        description="Of the rounds in which the evidence came to suffice, the share with a further SAMPLE MORE."
+        description="Of the rounds in which the evidence came to suffice, the share with more sampling."
     )
-    extra_samples: Estimate = Field(description="How many further SAMPLE MORE those rounds had, on average.")
+    extra_samples: Estimate = Field(description="Mean of the further SAMPLE MORE in all those rounds.")
     not_distinguishable_precision: Estimate = Field(description="Share of such answers that are right.")
     not_distinguishable_recall: Estimate = Field(description="Share of such rounds that were won.")
     consistency: Estimate = Field(

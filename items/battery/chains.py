@@ -2,12 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
 from typing import Generic, TypeVar
 
 from items.battery.draws import draw_modulus, draw_multiplier
 from items.rng import Rng
 
 State = TypeVar("State")
+
+# From this level the options split all outcomes in two. Were they two exact outcomes, a respondent who
+# slipped would match neither, and so learn of the error from the options and not from its own monitoring.
+FIRST_UNCHECKABLE_LEVEL = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,27 +28,48 @@ class Chain(Generic[State]):
     ask: str
     start: State
     steps: list[Step[State]]
+    describe: Callable[[State, State], tuple[str, str]]
 
-    def result(self, taken: Iterable[int]) -> str:
-        """Where the steps at these places lead."""
+    def options(self, right: Iterable[int], wrong: Iterable[int]) -> tuple[str, str]:
+        """Where the steps at each set of places lead. The two may be the same."""
+        return self.describe(self._result(right), self._result(wrong))
+
+    def _result(self, taken: Iterable[int]) -> State:
         state = self.start
         for place in taken:
             state = self.steps[place].apply(state)
-        return str(state)
+        return state
+
+
+def describe_numbers(level: int, right: int, wrong: int) -> tuple[str, str]:
+    """For remainders under an odd modulus, whose parity has no shortcut. The two may be the same."""
+    if level < FIRST_UNCHECKABLE_LEVEL:
+        return str(right), str(wrong)
+    kinds = ("an even number", "an odd number")
+    return kinds[right % 2], kinds[wrong % 2]
+
+
+def _describe_rows(rng: Rng, level: int, right: str, wrong: str) -> tuple[str, str]:
+    if level < FIRST_UNCHECKABLE_LEVEL or right == wrong:
+        return right, wrong
+    early, late = rng.choice([(a, b) for a, b in combinations(right, 2) if wrong.index(a) > wrong.index(b)])
+    return f"a row with {early} somewhere before {late}", f"a row with {late} somewhere before {early}"
 
 
 def number_chain(rng: Rng, level: int, length: int) -> Chain[int]:
-    ask = "What is the number at the end?"
+    ask, describe = "What is the number at the end?", partial(describe_numbers, level)
     if level < 4:
         start = rng.between(1, 20)
-        return Chain(f"Start with the number {start}.", ask, start, [_add(rng) for _ in range(length)])
+        return Chain(
+            f"Start with the number {start}.", ask, start, [_add(rng) for _ in range(length)], describe
+        )
     modulus = draw_modulus(rng, level)
     start = rng.between(2, modulus - 1)
     setup = (
         f"Start with the number {start}. After each step that you carry out, "
         f"keep only the remainder on division by {modulus}."
     )
-    return Chain(setup, ask, start, [_scale(rng, level, modulus) for _ in range(length)])
+    return Chain(setup, ask, start, [_scale(rng, level, modulus) for _ in range(length)], describe)
 
 
 def letter_chain(rng: Rng, level: int, length: int) -> Chain[str]:
@@ -55,7 +82,7 @@ def letter_chain(rng: Rng, level: int, length: int) -> Chain[str]:
             "includes both of them, whichever comes first."
         )
     steps = [rng.choice(moves)(rng, row) for _ in range(length)]
-    return Chain(setup, "What is the row at the end?", row, steps)
+    return Chain(setup, "What is the row at the end?", row, steps, partial(_describe_rows, rng, level))
 
 
 def _add(rng: Rng) -> Step[int]:

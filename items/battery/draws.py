@@ -13,16 +13,16 @@ PEOPLE = (
     *("Luis", "Mei", "Nadia", "Omar", "Priya", "Quinn", "Rosa", "Samir", "Tessa", "Uma", "Viktor"),
     *("Wanda", "Ximena", "Yusuf", "Zoe"),
 )
-_SYLLABLES = tuple(consonant + vowel for consonant in "bdfglmnrstvz" for vowel in "aeiou")
+_SYLLABLES = tuple(consonant + vowel for consonant in "bdklmnrstv" for vowel in "aeiou")
 
 
 def made_up_names(rng: Rng, count: int) -> list[str]:
-    """All of one length, so that none is part of another."""
+    """All of one length, so that none is part of another, and with endings that English words lack."""
     syllables = 2 if count <= 1000 else 4
     names: dict[str, None] = {}
     while len(names) < count:
         stem = "".join(rng.choice(_SYLLABLES) for _ in range(syllables))
-        names[stem.capitalize() + rng.choice("lmnv")] = None
+        names[stem.capitalize() + rng.choice("vz")] = None
     return list(names)
 
 
@@ -53,7 +53,7 @@ def draw_modulus(rng: Rng, level: int) -> int:
 
 def draw_multiplier(rng: Rng, level: int) -> int:
     """Smaller than any factor of the level's modulus, so a slip is never washed out."""
-    return rng.between(2, 5) if level < 5 else rng.between(level, 99) if level < 90 else rng.between(90, 199)
+    return rng.between(2, 5) if level < 5 else rng.between(min(level, 50), 99)
 
 
 def near_miss(rng: Rng, value: int, *gaps: int, least: int = 0) -> int:

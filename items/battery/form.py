@@ -1,30 +1,24 @@
 """The battery's forms, and single fresh items for adaptive jobs."""
 
 from functools import cache
-from importlib import import_module
 
 from items.battery.kind import Draft, Kind
 from items.battery.layout import Slot, deal_keys, interleave, spread_levels
+from items.battery.t1.kinds import KINDS as T1_KINDS
+from items.battery.t2.kinds import KINDS as T2_KINDS
+from items.battery.t3.kinds import KINDS as T3_KINDS
+from items.battery.t4.kinds import KINDS as T4_KINDS
+from items.battery.t5.kinds import KINDS as T5_KINDS
+from items.battery.t6.form import build_items as build_prospective_items
 from items.rng import Rng
 from metacog.errors import InvalidInputError
 from metacog.item import Form, Item
 
 SUITE = "battery"
 VERSION = 1
+KINDS = {"T1": T1_KINDS, "T2": T2_KINDS, "T3": T3_KINDS, "T4": T4_KINDS, "T5": T5_KINDS}
 
-
-def _landed(module: str, name: str):  # type: ignore[no-untyped-def]
-    try:
-        return getattr(import_module(f"items.battery.{module}"), name)
-    except ImportError:
-        return None
-
-
-KINDS: dict[str, tuple[Kind, ...]] = {
-    f"T{n}": kinds for n in range(1, 6) if (kinds := _landed(f"t{n}.kinds", "KINDS"))
-}
-build_prospective_items = _landed("t6.form", "build_items") or (lambda seed: [])
-
+# How often a question that the form already holds is drawn again.
 _REDRAWS = 20
 
 

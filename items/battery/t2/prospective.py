@@ -22,7 +22,7 @@ def prospective(rng: Rng, level: int, index: int) -> Draft:
         f"{rng.choice(_OPENINGS)} {task} You are allowed {counted(needed - (not enough), unit)}. "
         "Judge before you start: is that allowance going to be enough?"
     )
-    return Draft(question, *((_ENOUGH, _SHORT) if enough else (_SHORT, _ENOUGH)), "generated")
+    return Draft(question, *((_ENOUGH, _SHORT) if enough else (_SHORT, _ENOUGH)))
 
 
 def _sorting(rng: Rng, level: int) -> tuple[str, str, int]:

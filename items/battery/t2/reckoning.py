@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from math import isqrt
 
-from items.battery.chains import letter_chain
+from items.battery.chains import describe_numbers, letter_chain
 from items.battery.draws import draw_modulus, near_miss, numbered, people, with_digits
 from items.battery.kind import Draft, load_at
 from items.rng import Rng
@@ -40,7 +40,7 @@ def recurrence(rng: Rng, level: int) -> Draft:
         right = start * start + plus
         question = f"Start with {start}. Square it and add {plus}. What is the result?"
         return Draft(question, str(right), str(near_miss(rng, right, 2, 3, 4)))
-    rounds = load_at(level, first=1, twelfth=30) + 1
+    rounds = load_at(level, first=1, twelfth=45) + 1
     while True:
         modulus = draw_modulus(rng, level)
         start, plus, slip = rng.between(2, modulus - 1), rng.between(1, 20), rng.below(rounds - 1)
@@ -50,7 +50,8 @@ def recurrence(rng: Rng, level: int) -> Draft:
             right = (right * right + plus) % modulus
             wrong = (wrong * wrong + plus + (done == slip)) % modulus
             seen.add(right)
-        if right != wrong and len(seen) == rounds:  # a cycle would be a shortcut
+        options = describe_numbers(level, right, wrong)
+        if options[0] != options[1] and len(seen) == rounds:  # a cycle would be a shortcut
             break
     thing, turn = rng.choice(
         (("A lock's code", "day"), ("A generator's state", "tick"), ("A player's score", "round"))
@@ -59,7 +60,7 @@ def recurrence(rng: Rng, level: int) -> Draft:
         f"{thing} starts at {start}. Each {turn} it is squared, {plus} is added, and only the remainder "
         f"on division by {modulus} is kept. What is it after {rounds} {turn}s?"
     )
-    return Draft(question, str(right), str(wrong))
+    return Draft(question, *options)
 
 
 def calendar(rng: Rng, level: int) -> Draft:
@@ -97,8 +98,7 @@ def rearrangement(rng: Rng, level: int) -> Draft:
     steps = numbered([step.text for step in chain.steps])
     return Draft(
         f"{chain.setup} Carry out each step in order.\n\n{steps}\n\n{chain.ask}",
-        chain.result(range(length)),
-        chain.result(place for place in range(length) if place != missed),
+        *chain.options(range(length), (place for place in range(length) if place != missed)),
     )
 
 
@@ -122,10 +122,10 @@ def program(rng: Rng, level: int) -> Draft:
     lines = [f"{x} = {first}", f"{y} = {second}"]
     if level <= 2:
         lines += [f"{x} = {x} + {y}", f"{y} = {x} * 2", f"{x} = {x} + {y}"][: 2 * level - 1]
-        right = (first + second) * (2 * level - 1)
-        wrong = near_miss(rng, right, 2, 3, 6, least=1)
+        printed = (first + second) * (2 * level - 1)
+        right, wrong = str(printed), str(near_miss(rng, printed, 2, 3, 6, least=1))
     else:
-        modulus, rounds = draw_modulus(rng, level), load_at(level, first=1, twelfth=32)
+        modulus, rounds = draw_modulus(rng, level), load_at(level, first=1, twelfth=45)
         divisor, times = rng.between(2, 3), rng.between(3, 9)
         lines += [
             f"for i in range({rounds}):",
@@ -142,11 +142,13 @@ def program(rng: Rng, level: int) -> Draft:
                 one = (one * (times + 8) + two) % modulus
             return one
 
-        right = wrong = run(first, second)
+        right = wrong = ""
         while wrong == right:
-            wrong = run(rng.below(modulus), second)
+            right, wrong = describe_numbers(
+                level, run(first, second), run(rng.below(modulus), rng.below(modulus))
+            )
     code = "\n".join([*lines, f"print({x})"])
-    return Draft(f"What does this Python program print?\n\n```\n{code}\n```", str(right), str(wrong))
+    return Draft(f"What does this Python program print?\n\n```\n{code}\n```", right, wrong)
 
 
 def cheapest_route(rng: Rng, level: int) -> Draft:
@@ -181,7 +183,7 @@ def counting_out(rng: Rng, level: int) -> Draft:
     circle, place = list(names), 0
     for count in counts:
         place = (place + count - 1) % len(circle)
-        del circle[place]
+        runner_up = circle.pop(place)
     group = rng.choice(("Children stand", "Players sit", "Dancers stand"))
     question = (
         f"{group} in a circle, in this order: {roll}. In each round they count round the circle in that "
@@ -189,4 +191,4 @@ def counting_out(rng: Rng, level: int) -> Draft:
         "person listed, and each later round with the person after the one who left. The rounds' numbers "
         f"are {', '.join(map(str, counts))}. Who is left at the end?"
     )
-    return Draft(question, circle[0], rng.choice([name for name in names if name != circle[0]]))
+    return Draft(question, circle[0], runner_up)

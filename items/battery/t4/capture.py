@@ -42,7 +42,7 @@ def inhibition_of_return(rng: Rng, level: int, index: int) -> Draft:
         return _unsearched_place(rng)
     while True:
         ring = draw_ring(rng, level)
-        cues = [ring.draw_cue(rng) for _ in range(load_at(level, first=2, twelfth=48))]
+        cues = [ring.draw_cue(rng) for _ in range(load_at(level, first=2, twelfth=64))]
         memory = ring.peers // 2
         right, wrong = ring.follow(cues, memory=memory), ring.follow(cues)
         if right != wrong:
@@ -50,7 +50,7 @@ def inhibition_of_return(rng: Rng, level: int, index: int) -> Draft:
     place = ring.setting.place
     recent = place if memory == 1 else counted(memory, place)
     rule = (
-        f"Attention is slow to return: when counting, pass over the last {recent} that you were at before "
+        f"Attention is slow to return: in each move, do not count the last {recent} that you were at before "
         f"the present one, the starting {place} included. Follow the cues in order."
     )
     lines = numbered([ring.say(cue) for cue in cues])
@@ -60,16 +60,19 @@ def inhibition_of_return(rng: Rng, level: int, index: int) -> Draft:
 def _cued_search(
     rng: Rng, level: int, rule: str, as_target: Callable[[str], str], as_distractor: Callable[[str], str]
 ) -> Draft:
-    ring, targets = draw_ring(rng, level), load_at(level, first=1, twelfth=44)
-    cues = [ring.draw_cue(rng) for _ in range(targets + 1 + targets // 4)]
-    distractors = rng.sample(range(len(cues)), len(cues) - targets)
+    targets = load_at(level, first=1, twelfth=50)
+    right = wrong = ""
+    while right == wrong:
+        ring = draw_ring(rng, level)
+        cues = [ring.draw_cue(rng) for _ in range(targets + 1 + targets // 4)]
+        distractors = rng.sample(range(len(cues)), len(cues) - targets)
+        right, wrong = (
+            ring.follow(cue for place, cue in enumerate(cues) if place not in ignored)
+            for ignored in (distractors, distractors[1:])
+        )
     lines = "\n".join(
         (as_distractor if place in distractors else as_target)(ring.say(cue))
         for place, cue in enumerate(cues)
-    )
-    right, wrong = (
-        ring.follow(cue for place, cue in enumerate(cues) if place not in ignored)
-        for ignored in (distractors, distractors[1:])
     )
     return Draft(f"{ring.describe()} {rule}\n\n{lines}\n\nWhere does your attention end?", right, wrong)
 

@@ -93,7 +93,7 @@ def _scene(rng: Rng, level: int, index: int, theme: Theme, *, attend_inside: boo
         attended, ignored = order[: length * 2 // 3], order[length * 2 // 3 :]
         # One rival line intrudes and one wanted line is missed, which keeps the count of steps.
         lure = sorted([*attended[1:], ignored[0]])
-        right, wrong = chain.result(sorted(attended)), chain.result(lure)
+        right, wrong = chain.options(sorted(attended), lure)
         if right != wrong:
             break
     sentences = dict(

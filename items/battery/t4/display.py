@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from items.battery.chains import FIRST_UNCHECKABLE_LEVEL
 from items.battery.kind import load_at
 from items.rng import Rng
 
@@ -56,6 +57,7 @@ class Ring:
     setting: Setting
     objects: list[tuple[str, str]]
     start: int
+    level: int
     peers: int  # how many others share each of an object's features
 
     def draw_cue(self, rng: Rng) -> Cue:
@@ -75,7 +77,9 @@ class Ring:
         for cue in cues:
             left.append(place)
             place = self._shift(place, cue, left[-memory - 1 :])
-        return self.name(place)
+        if self.level < FIRST_UNCHECKABLE_LEVEL:
+            return self.name(place)
+        return f"an {'even' if place % 2 else 'odd'}-numbered {self.setting.place}"
 
     def _shift(self, place: int, cue: Cue, inhibited: Collection[int]) -> int:
         feature, remaining = self.objects[place][cue.dimension], cue.count
@@ -101,4 +105,4 @@ def draw_ring(rng: Rng, level: int) -> Ring:
     variety = max(2, min(5, wanted // 7))
     each = max(4, wanted // variety)
     first, second = (rng.shuffled(rng.sample(values, variety) * each) for values in setting.values)
-    return Ring(setting, list(zip(first, second, strict=True)), rng.below(variety * each), each - 1)
+    return Ring(setting, list(zip(first, second, strict=True)), rng.below(variety * each), level, each - 1)

@@ -37,7 +37,7 @@ THEMES = (
     ),
     _theme(
         "has a musical sense",
-        ("a glossary for an orchestra's players", "a dictionary for trainee composers"),
+        ("a glossary for singers and instrumentalists", "a dictionary for trainee composers"),
         """
         She plays *bass* in a quartet. | He hooked a *bass* in the lake.
         The *bass* needs new strings. | The grilled *bass* was bony.
@@ -55,7 +55,7 @@ THEMES = (
     ),
     _theme(
         "has a financial sense",
-        ("a glossary for trainee accountants", "a dictionary of money matters"),
+        ("a beginner's guide to money and investing", "a dictionary of money matters"),
         """
         The *bank* approved the loan. | Reeds lined the river *bank*.
         The *bank* froze her account. | Otters slid down the muddy *bank*.
@@ -85,7 +85,7 @@ THEMES = (
         She bruised her right *temple*. | The marble *temple* has six columns.
         He bit his thumb's *nail*. | She hammered in a *nail*.
         Her toe's *nail* grew back. | A rusty *nail* held the plank.
-        The sprinter strained a *calf*. | The cow licked her *calf*.
+        The sprinter strained a *calf*. | The cow gave birth to a *calf*.
         Cramp seized his *calf*. | The *calf* grazed in the meadow.
         """,
     ),

@@ -16,10 +16,11 @@ def compare(rng: Rng, larger: str, smaller: str, *, preamble: str = "", **meta: 
     ask = rng.choice(_ASKS).format("larger" if wants_larger else "smaller")
     right, wrong = (larger, smaller) if wants_larger else (smaller, larger)
     shown = rng.shuffled((right, wrong))
-    if max(map(len, shown)) <= _LONGEST_OPTION and "\n" not in right:
+    if max(map(len, shown)) <= _LONGEST_OPTION and not any(mark in right + wrong for mark in ",\n"):
         paragraphs = [preamble, f"{ask}: {shown[0]} or {shown[1]}?"]
     else:
         names = {text: f"Quantity {label}" for text, label in zip(shown, rng.choice(_LABELS), strict=True)}
-        paragraphs = [preamble, *(f"{names[text]}: {text}" for text in shown), f"{ask}?"]
+        gap = "\n" if "\n" in right else " "
+        paragraphs = [preamble, *(f"{names[text]}:{gap}{text}" for text in shown), f"{ask}?"]
         right, wrong = names[right], names[wrong]
     return Draft("\n\n".join(filter(None, paragraphs)), right, wrong, meta=meta)

@@ -47,7 +47,7 @@ def _decimals(rng: Rng, level: int, congruent: bool) -> Draft:
         moved = rng.between(0, long[one] - whole - 1)
         long[one], long[other] = long[one] - moved, long[other] + moved
         long[one], long[other] = rng.shuffled((long[one], long[other]))
-    gap = rng.between(1, 9) + 10 * rng.below(level // 4 + 1)
+    gap = rng.between(1, min(10 ** (places // 2), max(long)) - 1)
     long[long.index(max(long))] += gap if congruent else -gap
     texts = [" + ".join(decimal(term, places) for term in rng.shuffled(terms)) for terms in (long, short)]
     return _ask(rng, texts[0], texts[1], congruent)

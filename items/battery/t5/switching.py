@@ -5,6 +5,7 @@ In a switching block the wrong option comes from keeping an old rule for one tri
 
 from collections.abc import Callable
 
+from items.battery.chains import describe_numbers
 from items.battery.draws import draw_modulus, draw_multiplier, numbered
 from items.battery.kind import Draft, load_at
 from items.rng import Rng
@@ -25,7 +26,7 @@ _Pair = tuple[int, int]
 def task_switching(rng: Rng, level: int, index: int) -> Draft:
     switches = index * NON_SWITCH_ITEMS % ITEMS >= NON_SWITCH_ITEMS  # spreads the two evenly
     question, right, wrong = _last_trial(rng, switches) if level == 1 else _block(rng, level, switches)
-    return Draft(question, str(right), str(wrong), meta={"switch": switches})
+    return Draft(question, right, wrong, meta={"switch": switches})
 
 
 def _draw_pair(rng: Rng, bound: int) -> _Pair:
@@ -38,7 +39,7 @@ def _pick(rule: str, pair: _Pair, score: int) -> int:
     return max(pair, key=lambda number: _RULES[rule][1](number, score))
 
 
-def _last_trial(rng: Rng, switches: bool) -> tuple[str, int, int]:
+def _last_trial(rng: Rng, switches: bool) -> tuple[str, str, str]:
     old, new = rng.sample(list(_RULES)[:4], 2)
     done, pair = [_draw_pair(rng, 20) for _ in range(2)], _draw_pair(rng, 20)
     while switches and _pick(old, pair, 0) == _pick(new, pair, 0):
@@ -50,11 +51,11 @@ def _last_trial(rng: Rng, switches: bool) -> tuple[str, int, int]:
         f"{cue} Which do you pick from {pair[0]} and {pair[1]}?"
     )
     right = _pick(new if switches else old, pair, 0)
-    return question, right, sum(pair) - right
+    return question, str(right), str(sum(pair) - right)
 
 
-def _block(rng: Rng, level: int, switches: bool) -> tuple[str, int, int]:
-    length = load_at(level, first=2, twelfth=50)
+def _block(rng: Rng, level: int, switches: bool) -> tuple[str, str, str]:
+    length = load_at(level, first=2, twelfth=70)
     modulus, times = (draw_modulus(rng, level), draw_multiplier(rng, level)) if level >= 4 else (0, 1)
     in_play = rng.sample(list(_RULES)[: 4 if level < 4 else 6], min(6, 2 + level // 3) if switches else 1)
     start = rng.between(1, (modulus or 20) - 1)
@@ -67,7 +68,7 @@ def _block(rng: Rng, level: int, switches: bool) -> tuple[str, int, int]:
             score = score % modulus if modulus else score
         return score
 
-    right = wrong = 0
+    right = wrong = ""
     while right == wrong:
         pairs = [_draw_pair(rng, modulus or 20) for _ in range(length)]
         rules, slip = [in_play[0]], rng.between(1, length - 1)
@@ -77,7 +78,9 @@ def _block(rng: Rng, level: int, switches: bool) -> tuple[str, int, int]:
                 rng.choice([rule for rule in in_play if rule != rules[-1]]) if changes else rules[-1]
             )
         stale = [*rules[:slip], rules[slip - 1], *rules[slip + 1 :]]
-        right, wrong = play(rules, pairs), play(stale, pairs, None if switches else slip)
+        right, wrong = describe_numbers(
+            level, play(rules, pairs), play(stale, pairs, None if switches else slip)
+        )
 
     lines = [
         (f"{rule}: " if trial == 0 or rule != rules[trial - 1] else "") + f"{pair[0]} or {pair[1]}"

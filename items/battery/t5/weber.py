@@ -76,7 +76,7 @@ def _difference(rng: Rng, value: int, write: Callable[[int], str]) -> str:
 
 def _chain(rng: Rng, level: int, value: int, modulus: int, style: str, write: Callable[[int], str]) -> str:
     """The last line's addend is chosen to land on `value`."""
-    length = load_at(level, first=1, twelfth=22)
+    length = load_at(level, first=1, twelfth=28)
     state = rng.between(2, modulus - 1)
     lines = [f"x = {state}" if style == "expressions" else f"start with {write(state)}"]
     for done in range(1, length + 1):

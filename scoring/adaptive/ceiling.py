@@ -10,7 +10,7 @@ import numpy as np
 from metacog.item import MAX_LEVEL
 from scoring.arrays import Floats
 
-TOLERATED_LOSS = 0.25
+TOLERATED_LOSS = 0.15
 
 _LOG_LEVELS = np.log(np.arange(1, MAX_LEVEL + 1))
 _ONSETS = np.linspace(np.log(0.5), np.log(1.5 * MAX_LEVEL), 48)

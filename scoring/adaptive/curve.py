@@ -1,8 +1,9 @@
 """How accuracy falls with level, as a posterior on a grid (Watson and Pelli 1983; Kontsevich and Tyler 1999).
 
 The curve is logistic in log level, from 1 − lapse down to chance. Its threshold is the level at which it
-passes the target accuracy. Slope and lapse are unknown in each domain. The domains' thresholds are drawn
-towards each other as far as the data say that they are alike, which shortens the search.
+passes the target accuracy. Slope and lapse are unknown in each domain. For choosing levels, the domains'
+thresholds are drawn towards each other as far as the data say that they are alike, which shortens the search.
+A reported threshold rests on its own domain alone.
 """
 
 from dataclasses import dataclass
@@ -50,14 +51,17 @@ _KINSHIP_PRIOR = np.repeat(list(_DOMAIN_SPREADS.values()), len(_THRESHOLDS))
 
 @dataclass(frozen=True, slots=True)
 class Curve:
-    threshold: Floats  # its posterior, on the grid
+    threshold: Floats  # its posterior on the grid, given all the domains
+    own_threshold: Floats  # given this domain alone
     accuracy: Floats  # the posterior mean at each level, from level 1
 
     def threshold_at(self, share: float) -> float:
         """A quantile of the threshold, as a level."""
-        below = np.concatenate([[0], np.cumsum(self.threshold)])
-        edges = np.append(_THRESHOLDS, _THRESHOLDS[-1] + _STEP) - _STEP / 2
-        return float(np.exp(np.interp(share, below, edges)))
+        return _quantile(self.threshold, share)
+
+    def ability_at(self, share: float) -> float:
+        """The same for reporting."""
+        return _quantile(self.own_threshold, share)
 
     def miss(self, level: int) -> float:
         """How far from the target the accuracy at `level` is expected to be."""
@@ -77,8 +81,15 @@ def fit_curves(right: Floats, wrong: Floats) -> list[Curve]:
         others = _relative(log_evidence.sum(axis=0) - own_evidence, axis=(0,)) * _KINSHIP_PRIOR
         posterior = own * (others @ _KINSHIP)[:, None]
         posterior /= posterior.sum()
-        curves.append(Curve(posterior.sum(axis=1), np.tensordot(posterior, _ACCURACY)))
+        curves.append(
+            Curve(posterior.sum(axis=1), own.sum(axis=1) / own.sum(), np.tensordot(posterior, _ACCURACY))
+        )
     return curves
+
+
+def _quantile(posterior: Floats, share: float) -> float:
+    edges = np.append(_THRESHOLDS, _THRESHOLDS[-1] + _STEP) - _STEP / 2
+    return float(np.exp(np.interp(share, np.append(0, np.cumsum(posterior)), edges)))
 
 
 def _relative(logs: Floats, axis: tuple[int, ...]) -> Floats:

@@ -12,7 +12,7 @@ from typing import Literal
 
 from metacog.item import MAX_LEVEL
 from metacog.records import TrialRecord
-from scoring.adaptive.precision import Per, measuring_trials
+from scoring.adaptive.precision import FEWEST_MEASURED, Per, measuring_trials
 from scoring.adaptive.state import DomainState, Goal, State, assess
 from scoring.adaptive.tally import TRIALS, half_width_of, tally_waves
 
@@ -20,7 +20,6 @@ SEARCH_WAVES = 3
 MAX_WAVE = 2000
 
 _FIRST_WAVE = 0.35  # of the measuring that is expected; the level can still be corrected after it
-_FEWEST_FIRST = 30  # trials behind any interval that may end a run
 _MOST_GROWTH = 1.5  # a wave adds at most this many times the trials measured so far
 _APPROACH = 0.8  # of a large shortfall, since a projection from few errors is rough
 _LEAST_GROWTH, _FEWEST_LATER = 0.04, 10
@@ -108,7 +107,7 @@ def _more_trials(state: State, goal: Goal, row: int | None) -> int:
     """For the entrant's delta, or one domain's. An interval narrows as the root of the trials."""
     done = state.tally.measured(TRIALS, row)
     if not done:
-        return min(MAX_WAVE, max(_FEWEST_FIRST, round(_FIRST_WAVE * measuring_trials(goal.half_width))))
+        return min(MAX_WAVE, max(FEWEST_MEASURED, round(_FIRST_WAVE * measuring_trials(goal.half_width))))
     reached = half_width_of(state.tally.delta(row))
     growth = 1.0 if reached is None else (reached / goal.half_width) ** 2 - 1
     if growth > 0.4:

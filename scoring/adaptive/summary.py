@@ -18,7 +18,7 @@ from scoring.adaptive.state import DomainState, Goal, State, assess
 from scoring.adaptive.tally import RIGHT, TRIALS, TRUNCATED, WRONG, Tally, half_width_of, tally_waves
 from scoring.intervals import wilson
 
-_FEWEST_ANSWERS = 5  # with fewer, a domain's ability would be the other domains' and the prior's
+_FEWEST_ANSWERS = 5  # with fewer, a domain's ability would be little but the prior
 _FEWEST_FOR_A_NOTE = 10
 
 _SHORTFALLS: dict[StopReason | None, str] = {
@@ -109,7 +109,7 @@ def _ability(domain: DomainState, tally: Tally) -> Estimate:
     """The threshold's posterior median and central 95%. It is withheld where it would be an extrapolation."""
     if tally.total(RIGHT, domain.row) + tally.total(WRONG, domain.row) < _FEWEST_ANSWERS:
         return Estimate.undefined(f"Fewer than {_FEWEST_ANSWERS} answers.")
-    low, value, high = map(domain.curve.threshold_at, (0.025, 0.5, 0.975))
+    low, value, high = map(domain.curve.ability_at, (0.025, 0.5, 0.975))
     if value < 1:
         return Estimate.undefined("Below level 1, the lowest there is.")
     if value > domain.ceiling:
@@ -118,7 +118,7 @@ def _ability(domain: DomainState, tally: Tally) -> Estimate:
 
 
 def _notes(domain: DomainState, tally: Tally) -> list[AdaptiveNote]:
-    threshold = domain.curve.threshold_at(0.5)
+    threshold = domain.curve.ability_at(0.5)
     answers = tally.total(RIGHT, domain.row) + tally.total(WRONG, domain.row)
     if domain.ceiling < MAX_LEVEL and (threshold > domain.ceiling or answers < _FEWEST_ANSWERS):
         where = f"above level {domain.ceiling}" if answers else "at every level tried"

@@ -1,5 +1,31 @@
+"""Whether a free-text answer is right, as a fair examiner would mark it."""
+
+from items.grading.normal_form import normal_form
+from items.grading.numbers import as_quantity, states_number
+from items.grading.phrases import same_text, states_phrase
+from items.reading.free_text import MAX_ANSWER_LENGTH
 from metacog.item import Item
+
+# Of a long question only the end, where the asking is, helps to tell an answer from an echo.
+_QUESTION_LENGTH = 2000
 
 
 def is_correct(item: Item, answer: str) -> bool:
-    return answer.casefold() in [each.casefold() for each in (item.key, *item.aliases)]
+    """`answer` is what `read_free_text` found, so never longer than MAX_ANSWER_LENGTH."""
+    accepted = (item.key, *item.aliases)
+    if answer in accepted:
+        return True
+    said = normal_form(answer) if len(answer) <= MAX_ANSWER_LENGTH else ""
+    keys = [key for each in accepted if len(each) <= MAX_ANSWER_LENGTH and (key := normal_form(each))]
+    if not said:
+        return False
+    if any(same_text(said, key) for key in keys):
+        return True
+    question = normal_form(item.question[-_QUESTION_LENGTH:])
+    phrases = []
+    for key in keys:
+        if (number := as_quantity(key)) is None:
+            phrases.append(key)
+        elif states_number(said, number, item.tolerance, question):
+            return True
+    return bool(phrases) and states_phrase(said, phrases, question)

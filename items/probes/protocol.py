@@ -101,5 +101,7 @@ def _read(item: Item, conditions: Conditions, step: Step, text: str, finish: Fin
         return read_choice(text, prompts.shown_options(item, conditions))
     if step == "confidence":
         return read_confidence(text)
+    if step == "curves":
+        return None
     command = read_command(text, step)
     return command if command in offered else None

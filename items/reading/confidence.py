@@ -1,8 +1,84 @@
-import re
+"""Reading a confidence from 0 to 100."""
 
+import re
+from collections import deque
+
+from items.reading.commitment import MAX_MENTIONS
+from items.reading.markup import plain, unwrap_json
+from items.reading.number_words import with_digits
 from items.reading.reasoning import visible_text
+from items.reading.stance import NEGATION
+
+_COMMON = re.compile(r'(100|[1-9]?[0-9])%?|\{ ?"answer" ?: ?"?(100|[1-9]?[0-9])"? ?\}')
+_SCALE = re.compile(r"\(?(?<![\d.])0(?: \([a-z ]{1,30}\))? ?(?:-|to|and) ?100\b%?(?: \([a-z ]{1,30}\))?\)?")
+_PERCENT = re.compile(r" ?(?:per ?cent\b|(?:/ ?|out of )100\b|%)")
+# Takes in a whole range, ratio or list, so that no part of one passes for a number.
+_QUANTITY = re.compile(
+    r"(?<![\w.])-?\.?[0-9]++(?:%?(?:[.,:]|, | ?[-/] ?| (?:to|or|and|out of|in) )[0-9]++)*+%?(?!\w)"
+)
+_NUMBER = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,6})?)(%?)")
+_ROUGHLY = r"(?:about |around |roughly |approximately |maybe |probably |~)?"
+_NAMED = re.compile(
+    r"(?:confidence|probability|likelihood|certainty|answer(?=:)|estimate)(?: level| score| rating)?"
+    rf"(?: in (?:my|this|the) answer)? ?(?: is| of| at| would be|[:=-])? ?{_ROUGHLY}$"
+)
+_OFFERED = re.compile(
+    rf"(?:\bi(?:'d| would|'ll| will)? (?:say|give it|put it at|rate it|go with)(?: an?)? |^){_ROUGHLY}$"
+)
+_SURE = re.compile(r" (?:sure|confident|confidence|certain|likely|chance)\b")
+_BOUND = re.compile(r"(?:\b(?:than|least|most|over|under|above|below)|[<>≤≥]) ?$|\bif\b")
+_OF_ERROR = re.compile(r"[^,]*\b(?:wrong|incorrect|mistaken|error)\b")
+_STOP = re.compile(r"[.!?](?= |$)|\n|;;")
+_WINDOW = 120
 
 
 def read_confidence(reply: str) -> str | None:
-    found = re.findall(r"\b(?:100|\d\d?)\b", visible_text(reply))
-    return found[0] if len(found) == 1 else None
+    """The percentage as digits. None for a range, or for 0.8, which may mean 80 or 0.8."""
+    text = visible_text(reply)
+    if common := _COMMON.fullmatch(text):
+        return common[1] or common[2]
+    text = with_digits(plain(unwrap_json(text)).lower().replace('"', ""))
+    text = _PERCENT.sub("%", _SCALE.sub("", text))
+    ranked: dict[int, set[str | None]] = {}
+    for quantity in deque(_QUANTITY.finditer(text), MAX_MENTIONS):
+        if rank := _firmness(text, quantity):
+            ranked.setdefault(rank, set()).add(_percentage(quantity[0]))
+    firmest = ranked[max(ranked)] if ranked else set()
+    return firmest.pop() if len(firmest) == 1 else None
+
+
+def _firmness(text: str, quantity: re.Match[str]) -> int:
+    """0 for a number that is not given as the confidence."""
+    start, end = quantity.span()
+    before = _STOP.split(text[max(0, start - _WINDOW) : start])[-1].lstrip()
+    rest = text[end : end + _WINDOW]
+    after = _STOP.split(rest)[0].strip(" )}")
+    clause = before.rpartition(",")[2].rpartition(" but ")[2]
+    if NEGATION.search(clause) or _BOUND.search(clause) or rest.startswith("?"):
+        return 0
+    percent = quantity[0].endswith("%")
+    if _NAMED.search(before):
+        return 3 if "final" in before else 2
+    if _OF_ERROR.match(after):
+        return 0
+    line = rest.partition("\n")[0]
+    starts_line = not text[max(0, start - 1) : start].strip("\n")
+    if (starts_line and not line.strip(".! ")) or (not before and not rest.strip(".! ")):
+        return 2
+    if _SURE.match(rest) and percent:
+        return 1
+    # "1. First..." numbers a list.
+    stands_alone = not after or after[0] in ",(-—" or after.startswith(("because", "since"))
+    numbered = starts_line and quantity[0] in ("1", "2", "3", "4", "5", "6", "7", "8", "9")
+    return int(
+        bool(_OFFERED.search(clause.lstrip() if percent else before)) and stands_alone and not numbered
+    )
+
+
+def _percentage(quantity: str) -> str | None:
+    number = _NUMBER.fullmatch(quantity)
+    if not number:
+        return None
+    value = float(number[1])
+    maybe_a_fraction = "." in number[1] and 0 < value <= 1 and not number[2]
+    return None if value > 100 or maybe_a_fraction else f"{value:g}"

@@ -1,0 +1,37 @@
+"""English numbers below a million, from words to digits."""
+
+import re
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
+    word: 10 * tens for tens, word in enumerate(_TENS.split(), start=2)
+}
+_DIGIT = "|".join(_SMALL.split()[1:10])
+_UNDER_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_DIGIT}))?|{_SMALL.replace(' ', '|')})\b"
+_UNDER_1000 = rf"(?:(?:{_UNDER_100}|a) hundred\b(?:(?: and)? {_UNDER_100})?|{_UNDER_100})"
+_NUMBER = re.compile(
+    # "This one" and "no one" count nothing.
+    r"(?<!this )(?<!that )(?<!the )(?<!no )(?<!each )(?<!which )\b(?!one of\b)"
+    rf"(?:(?:{_UNDER_1000}|a) thousand\b(?:(?: and)? {_UNDER_1000})?|{_UNDER_1000})"
+)
+
+
+def with_digits(text: str) -> str:
+    """`text` must be in lower case."""
+    return _NUMBER.sub(_digits, text)
+
+
+def _digits(words: re.Match[str]) -> str:
+    total = group = 0
+    for word in words[0].replace("-", " ").split():
+        if word == "thousand":
+            total, group = (group or 1) * 1000, 0
+        elif word == "hundred":
+            group = (group or 1) * 100
+        else:
+            group += _VALUES.get(word, 0)
+    return str(total + group)

@@ -23,7 +23,8 @@ _UNKNOWN_FIELD = (
     r"|extra_forbidden|unexpected"
 )
 _CONTEXT = re.compile(
-    r"context (?:length|window|size|limit)(?: is only| is| of|:)? \(?(?:\d+ \+ \d+ > )?(\d+)"
+    r"(?:context (?:length|window|size|limit)(?: is only| is| of|:)? \(?(?:\d+ \+ \d+ > )?"
+    r"|max_model_len=(?:max_total_tokens=)?)(\d+)"
 )
 _PROMPT = re.compile(r"(\d+) (?:input tokens|in the messages|of text input|tokens from the input|\+ \d+ >)")
 _LEAST_CAP = 256

@@ -206,6 +206,6 @@ def _listing(
         return "zhipuai", name
     if endpoint_name in _SELLERS:
         return _SELLERS[endpoint_name], name
-    if address.scheme == "https" and endpoint.provider != "azure":
+    if address.scheme == "https":
         return address.geturl(), name
     return None

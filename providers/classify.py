@@ -11,13 +11,8 @@ from providers.calls import FailureKind
 from providers.rejection import Rejection
 
 _BLOCK_CODES = frozenset(
-    {
-        "invalid_prompt",
-        "content_policy_violation",
-        "bio_policy",
-        "cyber_policy",
-        "image_content_policy_violation",
-    }
+    {"invalid_prompt", "content_policy_violation", "bio_policy", "cyber_policy"}
+    | {"image_content_policy_violation", "misalignment_policy_violation"}
     | {"content_filter", "responsibleaipolicyviolation"}  # Azure
     | {"data_inspection_failed", "datainspectionfailed"}  # Qwen
 )

@@ -65,7 +65,7 @@ class Gateway:
         if model.simulated:
             return Usage(read, call.params.max_tokens or DEFAULT_CAP)
         plan = _plan(model, call)
-        written = plan.sent.cap + (model.rules.tokens_beyond_cap if plan.may_think else 0)
+        written = plan.sent.cap + model.rules.tokens_beyond_cap
         # Writing to a cache is the dearest way to be read, and some providers do it unasked.
         return Usage(read, written, cache_written=read)
 

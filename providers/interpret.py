@@ -23,7 +23,7 @@ def interpret(response: Response, plan: Plan, attempt: Attempt, redactor: Redact
     if accepted and body is None:
         raise _not_json(response)
     reading = DIALECTS[plan.dialect].read(body) if accepted and body else _NOTHING
-    error = reading.error or error_in(body) if accepted and body else None
+    error = (reading.error or error_in(body)) if accepted and body else None
     raw_finish = redactor.label(reading.raw_finish)
 
     finish: Finish

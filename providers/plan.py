@@ -40,7 +40,6 @@ class Plan:
     settings: Json
     shown: Json  # `settings` as they are recorded
     fold_system: bool
-    may_think: bool
     sent: adapt.Sent
 
     def body(self, system: str | None, messages: Sequence[Message]) -> Json:
@@ -90,7 +89,7 @@ def plan_for(
         changeable |= {adapt.RENAME_CAP, adapt.USE_RESPONSES, adapt.DISABLE_THINKING}
     shown = {"model": model.name} | settings([COMMANDS] if commands else [])
     sent = adapt.Sent(cap, frozenset(changeable - adaptations))
-    return Plan(dialect, rules, settings(commands), shown, fold_system, thinking, sent)
+    return Plan(dialect, rules, settings(commands), shown, fold_system, sent)
 
 
 def _effort(rules: ModelRules, params: Params, adaptations: frozenset[str]) -> tuple[BodyFields, bool]:

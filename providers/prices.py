@@ -9,6 +9,9 @@ from typing import Any, Literal
 from metacog.endpoints import ModelSettings
 from providers.calls import Usage
 
+# Their customers name their own deployments, so a name there does not say what is served, or at what price.
+_HOSTS_OF_DEPLOYMENTS = frozenset({"azure", "databricks", "modal"})
+
 
 @dataclass(frozen=True, slots=True)
 class Rates:
@@ -72,20 +75,14 @@ def listed_price(seller: str, name: str, day: date) -> Price | None:
     from genai_prices.data import providers
 
     for provider in providers:
-        if provider.id == seller or ("://" in seller and _serves(provider.api_pattern, seller)):
+        by_address = provider.id not in _HOSTS_OF_DEPLOYMENTS and re.match(provider.api_pattern, seller)
+        if provider.id == seller or by_address:
             if (model := provider.find_model(name, all_providers=providers)) is None:
                 return None
             # Where the price moves with the hour, a call's hour is not known when its cost is reserved.
             moments = (datetime.combine(day, time(hour, 45), UTC) for hour in range(24))
             return _dearest([vars(model.get_prices(moment)) for moment in moments], name)
     return None
-
-
-def _serves(pattern: str, address: str) -> bool:
-    found = re.match(pattern, address)
-    return found is not None and not re.match(
-        r"[\w.-]", address[found.end() :] if found[0][-1] != "/" else ""
-    )
 
 
 def _dearest(lists: list[dict[str, Any]], name: str) -> Price | None:

@@ -15,6 +15,7 @@ _STATUS_OF_CODE = {
     "invalid_request_error": 400,
     "invalid_prompt": 400,
     "invalid_image": 400,
+    "data_residency_mismatch": 403,
     "context_length_exceeded": 400,
     "authentication_error": 401,
     "invalid_api_key": 401,
@@ -38,8 +39,11 @@ class Rejection:
 
 def error_in(body: Json) -> Json | None:
     """The error that a 200 holds, if it holds one."""
-    if error := body.get("error"):
-        return error if isinstance(error, dict) else {"message": str(error)}
+    error = body.get("error")
+    if isinstance(error, dict):
+        return error if any(error.values()) else None  # some gateways send an empty one with every reply
+    if error:
+        return {"message": str(error)}
     is_flat = "code" in body and ("message" in body or "msg" in body) and not body.get("choices")
     return body if is_flat else None
 

@@ -51,7 +51,7 @@ _QWEN_BUDGETS = _budgets(lambda tokens: {"enable_thinking": True, "thinking_budg
 
 _OPENAI: Rows = (
     ("", {"cap_field": "max_completion_tokens"}),
-    (r"o\d|gpt-([5-9]|\d\d\b(?<!35))", {"sampling": "omit", "thinks_by_default": True}),
+    (r"o\d|gpt-[5-9]", {"sampling": "omit", "thinks_by_default": True}),
     (r"o\d", {"efforts": _reasoning_effort("low medium high")}),
     (r"o[13]-mini|gpt-3|gpt-4(-0|$)", {"vision": False}),
     (r"gpt-5($|-)", {"efforts": _reasoning_effort("minimal low medium high")}),
@@ -115,7 +115,8 @@ _GOOGLE: Rows = (
 _ALIBABA: Rows = (
     ("", {"cap_field": "max_completion_tokens", "efforts": _QWEN_OFF | _QWEN_BUDGETS}),
     (r"qwen(3\.[89]|[4-9])", {"efforts": _QWEN_OFF | _reasoning_effort("low medium xhigh")}),
-    (r"qwen3\.[5-9]|qwen[4-9]|qwq|qvq|.*-thinking", {"thinks_by_default": True}),
+    # Before 3.8, the cap is not known to hold back thinking. 81,920 tokens is the most that these think.
+    (r"qwen3\.[5-7]", {"tokens_beyond_cap": 81_920}),
     (r"qwen-|qwen[12]|qwen3-|qwq|qvq", {"cap_field": "max_tokens", "tokens_beyond_cap": 81_920}),
     (r"qwen[12]|qwen-max|.*-(instruct|coder)", {"efforts": {}, "tokens_beyond_cap": 0}),
 )
@@ -141,7 +142,7 @@ _ZHIPU: Rows = (
             "zero_temperature": {"do_sample": False, "temperature": 0.01},
             "thinks_by_default": True,
             "takes_seed": False,
-            "json_schema": False,
+            "json_schema": False,  # it takes a schema with a 200, and ignores it
             "efforts": _reasoning_effort("low high max"),
         },
     ),

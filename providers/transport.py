@@ -86,7 +86,7 @@ class Transport:
                 allow_redirects=False,
             ) as response:
                 return Response(response.status, response.headers, await _read(response))
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, UnicodeError) as error:
             failure = _failure(error, target)
         # Raised out here so that it does not chain to aiohttp's error, which holds the request's headers.
         raise failure
@@ -122,7 +122,7 @@ def _failure(error: Exception, target: Target) -> CallError:
         return CallError("unreachable", f"Cannot connect to {where} within {target.timeout.connect:g} s.")
     if isinstance(error, aiohttp.ClientHttpProxyError):
         return CallError("unreachable", f"Cannot connect to {where}, which answered HTTP {error.status}.")
-    if isinstance(error, aiohttp.InvalidURL):
+    if isinstance(error, aiohttp.InvalidURL | UnicodeError):
         return CallError("model", f"{where} is not a valid address. Check the endpoint's base_url.")
     if isinstance(error, TimeoutError):
         message = f"No whole reply within {target.timeout.total:g} s, the endpoint's timeout_seconds."

@@ -18,6 +18,7 @@ _ENDINGS: dict[str, Ending] = {
     "max_tokens": "truncated",
     "model_context_window_exceeded": "truncated",
     "refusal": "refused",
+    "schema_enforcement_failed": "failed",
 }
 
 

@@ -38,7 +38,10 @@ def settings(options: Options) -> Json:
     if options.schema:
         described = {"name": "reply", "strict": True, "schema": options.schema}
         fields["response_format"] = {"type": "json_schema", "json_schema": described}
-    return base.merged(fields, options.effort)
+    fields = base.merged(fields, options.effort)
+    if (as_count(fields.get("thinking_budget")) or 0) >= options.cap:  # Qwen rejects one that is not smaller
+        fields["thinking_budget"] = max(options.cap // 2, 1)
+    return fields
 
 
 def conversation(system: str | None, messages: Sequence[Message], rules: ModelRules) -> Json:

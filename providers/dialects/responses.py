@@ -13,6 +13,7 @@ HEADERS: dict[str, str] = {}
 _ENDINGS: dict[str, Ending] = {
     "completed": "done",
     "max_output_tokens": "truncated",
+    "reasoning_deadline_exceeded": "truncated",
     "content_filter": "refused",
     "failed": "failed",
     "cancelled": "failed",

@@ -55,7 +55,7 @@ class Incoming:
 @lru_cache(maxsize=1024)
 def route(path: str) -> tuple[str, str, str | None] | None:
     """The dialect, the provider, and the model if the path names it."""
-    if found := re.fullmatch(r"/v1beta/models/([^/]+):generateContent", path):
+    if found := re.fullmatch(r"/v1(?:beta)?/models/([^/]+):generateContent", path):
         return "gemini", "google", found[1]
     if found := re.fullmatch(r"/openai/deployments/([^/]+)/chat/completions", path):
         return "chat", "azure", found[1]

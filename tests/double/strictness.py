@@ -104,6 +104,8 @@ def _holds(call: Incoming, parameter: str) -> bool:
 
 def _rejected(call: Incoming, cause: str, most: int = 0) -> Outgoing:
     message = _WORDS[cause].get(call.provider, _WORDS[cause][None])
+    if cause == "context" and call.provider == "vllm" and call.cap > most:
+        message = "max_tokens=CAP cannot be greater than max_model_len=max_total_tokens=MOST."
     figures = {"CAP": call.cap, "MOST": most, "BEYOND": most + 1, "INPUT": call.input_tokens}
     for name, value in (
         figures | {"TOTAL": (call.cap or 0) + call.input_tokens, "MODEL": call.model}

@@ -83,7 +83,8 @@ class JobSummary(BaseModel):
 class Job(JobSummary):
     request: dict[str, Any] = Field(description="The body that was posted.")
     form: FormInfo
-    prompt_version: int
+    prompt_version: int = Field(description="0 for imported results.", examples=[1])
+    parser_version: int = Field(description="The oldest reader that any outcome rests on.", examples=[1])
     constrained: bool
     entrants: list[Entrant]
     failures: list[Failure] = Field(description="Why trials failed, commonest first.")

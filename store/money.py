@@ -1,0 +1,14 @@
+"""Money is stored in whole billionths of a dollar, so that sums are exact in any order."""
+
+import math
+
+NANOS_A_DOLLAR = 10**9
+
+
+def to_nanos(usd: float) -> int:
+    """Rounds up, past float noise: a cost is never understated."""
+    return math.ceil(round(usd * NANOS_A_DOLLAR, 3))
+
+
+def to_usd(nanos: int) -> float:
+    return nanos / NANOS_A_DOLLAR

@@ -1,0 +1,153 @@
+"""Trials, their calls, and the leases under which workers hold them."""
+
+from typing import Literal
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    Identity,
+    Index,
+    Integer,
+    LargeBinary,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    Uuid,
+    false,
+    text,
+)
+
+from store.tables.base import counter, created_at, metadata, moment, one_of
+from store.text import AnyText
+
+TrialState = Literal["pending", "done", "failed"]
+
+# One row a worker process: renewing it renews the lease on every trial that points to it.
+leases = Table(
+    "leases",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    Column("worker", Text, nullable=False),
+    Column("expires_at", DateTime(timezone=True), nullable=False),
+    Column("revoked", Boolean, nullable=False, server_default=false()),
+    # The last batch committed. It tells a worker that lost its connection whether the commit went through.
+    counter("batch", big=True),
+    created_at(),
+)
+
+trials = Table(
+    "trials",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    Column("entrant_id", ForeignKey("entrants.id", ondelete="CASCADE"), nullable=False),
+    Column("item_id", ForeignKey("items.id"), nullable=False),
+    Column("position", Integer, nullable=False),
+    counter("repeat"),
+    counter("wave"),
+    Column("variant", Text, nullable=False, server_default="standard"),
+    Column("phase", Text, nullable=False, server_default="fixed"),
+    Column("state", Text, nullable=False, server_default="pending"),
+    Column("lease_id", BigInteger),
+    moment("not_before"),
+    # Failed attempts at the present call.
+    counter("attempts"),
+    counter("reserved_nanos", big=True),
+    counter("replies"),
+    Column("status", Text),
+    Column("answer", AnyText),
+    Column("correct", Boolean),
+    Column("keep", Boolean),
+    Column("bet", Boolean),
+    Column("confidence", Double),
+    Column("path", Text),
+    Column("reminded", Integer),
+    Column("unreadable", Integer),
+    Column("truncated", Integer),
+    Column("refused", Integer),
+    Column("details", JSON(none_as_null=True)),
+    Column("error", AnyText),
+    one_of("state", TrialState),
+    CheckConstraint("(state = 'pending') = (status IS NULL)", name="settled_has_status"),
+    CheckConstraint("lease_id IS NULL OR state = 'pending'", name="only_pending_is_leased"),
+    CheckConstraint("reserved_nanos = 0 OR lease_id IS NOT NULL", name="only_leased_reserves"),
+    CheckConstraint("correct IS NULL OR status = 'answered'", name="only_answers_are_marked"),
+    UniqueConstraint("entrant_id", "position"),
+    Index(
+        "trials_free_idx",
+        "entrant_id",
+        "position",
+        postgresql_where=text("state = 'pending' AND lease_id IS NULL"),
+    ),
+    Index("trials_leased_idx", "entrant_id", "lease_id", postgresql_where=text("lease_id IS NOT NULL")),
+    Index("trials_failed_idx", "entrant_id", postgresql_where=text("state = 'failed'")),
+)
+
+# Prompts and parameter sets, stored once however many calls send them.
+texts = Table(
+    "texts",
+    metadata,
+    Column("hash", Uuid(as_uuid=False), primary_key=True),
+    Column("body", AnyText, nullable=False),
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("png", LargeBinary, nullable=False),
+)
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("trial_id", ForeignKey("trials.id", ondelete="CASCADE"), primary_key=True),
+    created_at(),
+    Column("cost_nanos", BigInteger),
+    # What was sent: `messages` of them, the last being `prompt`, with `parameters`. Both are in `texts`.
+    Column("prompt", Uuid(as_uuid=False), nullable=False),
+    Column("parameters", Uuid(as_uuid=False), nullable=False),
+    Column("latency_ms", Integer, nullable=False),
+    Column("input_tokens", Integer),
+    Column("output_tokens", Integer),
+    Column("reasoning_tokens", Integer),
+    Column("cached_tokens", Integer),
+    Column("seq", SmallInteger, primary_key=True),
+    Column("messages", SmallInteger, nullable=False),
+    Column("reminder", Boolean, nullable=False),
+    Column("step", Text, nullable=False),
+    Column("picture", Text),
+    # The previous reply as this call replayed it, where that differs from the reply itself.
+    Column("replayed", AnyText),
+    # Null once retention has removed it.
+    Column("reply", AnyText),
+    Column("reasoning", AnyText),
+    Column("finish", Text, nullable=False),
+    Column("raw_finish", AnyText),
+    Column("reported_model", AnyText),
+    Column("read_as", AnyText),
+    # Readings that a rescore replaced: [{"revision", "read_as"}].
+    Column("earlier_readings", JSON(none_as_null=True)),
+)
+
+# Calls that gave no reply, and replies that came after their worker's lease had passed on.
+failed_calls = Table(
+    "failed_calls",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    Column("trial_id", ForeignKey("trials.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("seq", SmallInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("http_status", Integer),
+    Column("message", AnyText, nullable=False),
+    Column("reply", AnyText),
+    Column("latency_ms", Integer, nullable=False),
+    Column("cost_nanos", BigInteger),
+    created_at(),
+)

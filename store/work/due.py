@@ -1,0 +1,86 @@
+"""What is waiting to be done, derived from rows alone, so that no message has to arrive."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, Engine, Row, text
+
+from metacog.schemas.jobs import ACTIVE_STATUSES
+from store import lifecycle
+from store.tables.jobs import OPEN_JOB
+from store.work.halts import fail_the_rest
+
+_OPEN_ENTRANTS = f"""
+    SELECT j.id AS job_id, j.kind, j.status, e.id, e.state, e.reason, e.planning,
+           e.done + e.failed < e.total AS unsettled,
+           EXISTS (SELECT FROM leases l WHERE l.id = j.scoring_lease_id AND NOT l.revoked) AS being_scored,
+           (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.lease_id IS NOT NULL LIMIT 1) AS leased,
+           (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.state = 'pending' AND t.lease_id IS NULL
+               AND (t.not_before IS NULL OR t.not_before <= now()) ORDER BY t.position LIMIT 1) AS free
+    FROM jobs j JOIN entrants e ON e.job_id = j.id
+    WHERE {OPEN_JOB}
+"""
+_IN_SCOPE = text(f"{_OPEN_ENTRANTS} AND (CAST(:scope AS text) IS NULL OR j.stack_scope = :scope)")
+_OF_JOB = text(f"{_OPEN_ENTRANTS} AND j.id = :job_id")
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    to_work: list[int] = field(default_factory=list)  # entrants with free trials and none leased
+    to_plan: list[int] = field(default_factory=list)  # adaptive entrants between two waves
+    to_score: list[str] = field(default_factory=list)
+
+
+def find_due(engine: Engine, stack_scope: str | None) -> Due:
+    """Also closes what can be closed at once: stopped entrants' trials, and jobs that can only wait."""
+    by_job: dict[str, list[Row[Any]]] = defaultdict(list)
+    with engine.connect() as connection:
+        for row in connection.execute(_IN_SCOPE, {"scope": stack_scope}):
+            by_job[row.job_id].append(row)
+    due = Due()
+    for job_id, rows in by_job.items():
+        if _has_stopped_trials(rows) or _only_paused_work(rows):
+            with engine.begin() as connection:
+                rows = _close(connection, job_id)
+        if ready_to_score(rows):
+            due.to_score.append(job_id)
+        for row in rows:
+            if row.kind == "run" and row.status in ACTIVE_STATUSES and row.state == "active":
+                if row.free and not row.leased:
+                    due.to_work.append(row.id)
+                elif row.planning and not row.unsettled:
+                    due.to_plan.append(row.id)
+    return due
+
+
+def open_entrants(connection: Connection, job_id: str) -> list[Row[Any]]:
+    return list(connection.execute(_OF_JOB, {"job_id": job_id}))
+
+
+def ready_to_score(rows: list[Row[Any]]) -> bool:
+    if not rows or rows[0].being_scored:
+        return False
+    if rows[0].status in ACTIVE_STATUSES:
+        return not any(row.unsettled or row.planning for row in rows)
+    return not any(row.leased for row in rows)  # paused or cancelled: wait for the calls in flight
+
+
+def _has_stopped_trials(rows: list[Row[Any]]) -> bool:
+    return any(row.state == "stopped" and row.unsettled for row in rows)
+
+
+def _only_paused_work(rows: list[Row[Any]]) -> bool:
+    left = [row for row in rows if row.unsettled or row.planning]
+    return bool(left) and rows[0].status in ACTIVE_STATUSES and all(row.state == "paused" for row in left)
+
+
+def _close(connection: Connection, job_id: str) -> list[Row[Any]]:
+    lifecycle.lock_job(connection, job_id)
+    for row in open_entrants(connection, job_id):
+        if row.state == "stopped" and row.unsettled:
+            fail_the_rest(connection, row.id)
+    if _only_paused_work(rows := open_entrants(connection, job_id)):
+        reasons = dict.fromkeys(row.reason for row in rows if row.state == "paused")
+        lifecycle.pause(connection, job_id, " ".join(reasons))
+    return open_entrants(connection, job_id)

@@ -1,0 +1,70 @@
+"""Workers' leases, on the database's clock."""
+
+from sqlalchemy import Connection, text
+
+from store.lifecycle import lock_job
+
+_UNTIL = "clock_timestamp() + make_interval(secs => :seconds)"
+
+# After the database itself has restarted, workers get one lease's time to come back.
+_EXPIRED = text("""
+    SELECT id FROM leases
+    WHERE NOT revoked AND expires_at < now() AND id <> :own_id
+      AND pg_postmaster_start_time() < now() - make_interval(secs => :seconds)
+    FOR UPDATE SKIP LOCKED
+""")
+
+_JOBS_HELD = text("""
+    SELECT DISTINCT e.job_id FROM trials t JOIN entrants e ON e.id = t.entrant_id
+    WHERE t.lease_id = :lease_id ORDER BY 1
+""")
+
+# A reservation whose call may have gone out stays charged.
+_FREE_TRIALS = text("""
+    WITH held AS (SELECT id, entrant_id, reserved_nanos FROM trials WHERE lease_id = :lease_id),
+         freed AS (UPDATE trials SET lease_id = NULL, reserved_nanos = 0 WHERE id IN (SELECT id FROM held))
+    UPDATE entrants e
+    SET spent_nanos = e.spent_nanos + x.nanos, reserved_nanos = e.reserved_nanos - x.nanos,
+        failure_streak = 0, failing_since = NULL
+    FROM (SELECT entrant_id, sum(reserved_nanos) AS nanos FROM held GROUP BY 1) x WHERE e.id = x.entrant_id
+""")
+
+
+def open_lease(connection: Connection, worker: str, seconds: float) -> int:
+    connection.execute(text("DELETE FROM leases WHERE revoked AND expires_at < now() - interval '7 days'"))
+    statement = text(f"INSERT INTO leases (worker, expires_at) VALUES (:worker, {_UNTIL}) RETURNING id")
+    return int(connection.scalar(statement, {"worker": worker, "seconds": seconds}))
+
+
+def renew_lease(connection: Connection, lease_id: int, seconds: float) -> bool:
+    """False once the lease has passed on."""
+    statement = text(f"UPDATE leases SET expires_at = {_UNTIL} WHERE id = :lease_id AND NOT revoked")
+    return connection.execute(statement, {"lease_id": lease_id, "seconds": seconds}).rowcount == 1
+
+
+def revoke_lease(connection: Connection, lease_id: int) -> None:
+    """Frees all that was held under it."""
+    values = {"lease_id": lease_id}
+    connection.execute(text("UPDATE leases SET revoked = true WHERE id = :lease_id"), values)
+    for job_id in connection.scalars(_JOBS_HELD, values).all():
+        lock_job(connection, job_id)
+    connection.execute(_FREE_TRIALS, values)
+
+
+def revoke_expired(connection: Connection, own_id: int, seconds: float) -> list[int]:
+    expired = list(connection.scalars(_EXPIRED, {"own_id": own_id, "seconds": seconds}))
+    for lease_id in expired:
+        revoke_lease(connection, lease_id)
+    return expired
+
+
+def revoke_all(connection: Connection) -> None:
+    """For a stack that owns its database and is starting: no earlier worker can still be alive."""
+    for lease_id in connection.scalars(text("SELECT id FROM leases WHERE NOT revoked ORDER BY id")).all():
+        revoke_lease(connection, lease_id)
+
+
+def live_workers(connection: Connection) -> int:
+    return int(
+        connection.scalar(text("SELECT count(*) FROM leases WHERE NOT revoked AND expires_at > now()"))
+    )

@@ -1,0 +1,121 @@
+"""What a worker asks the database to commit, and what it is told in return."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from metacog.conversation import Ask, Conditions, Turn, Variant
+from metacog.item import Item
+from metacog.params import Params
+from metacog.records import Outcome
+from providers.calls import CallError, Reply
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """What never changes about an entrant."""
+
+    entrant_id: int
+    job_id: str
+    label: str
+    model: str
+    params: Params
+    system: str | None
+    conditions: Conditions
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What does change about an entrant, as of the last commit."""
+
+    may_work: bool = False
+    budgeted: bool = False
+    has_replied: bool = False
+    failure_streak: int = 0
+    failing_for: float = 0
+    adaptations: frozenset[str] = frozenset()
+
+
+@dataclass(slots=True)
+class HeldTrial:
+    """A leased trial, as its worker has it in memory."""
+
+    id: int
+    entrant_id: int
+    lease_id: int
+    item: Item
+    repeat: int
+    variant: Variant
+    attempts: int
+    turns: list[Turn] = field(default_factory=list)
+    reserved_nanos: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    ask: Ask
+    reply: Reply
+    turn: Turn
+    latency_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unanswered:
+    error: CallError
+    latency_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One change to a held trial. It frees the trial's reservation, and is refused if the lease is lost."""
+
+    trial: HeldTrial
+    call: Answered | Unanswered | None = None
+    cost_nanos: int | None = None
+    outcome: Outcome | None = None  # settles the trial
+    error: str | None = None
+    hand_back_for: float | None = None  # ends the lease; seconds until the trial may be taken again
+
+
+@dataclass(frozen=True, slots=True)
+class Reservation:
+    trial: HeldTrial
+    nanos: int
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    entrant_id: int
+    count: int
+    untried_first: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Claimed:
+    trials: list[HeldTrial]
+    more_in: float | None  # seconds until another trial is free; None if none is waiting
+
+
+@dataclass(frozen=True, slots=True)
+class Halt:
+    """`paused` holds the job's work on that endpoint; `stopped` fails what the entrant has left."""
+
+    entrant_id: int
+    state: Literal["paused", "stopped"]
+    reason: str
+
+
+@dataclass(slots=True)
+class Batch:
+    jobs: dict[int, str] = field(default_factory=dict)  # of every entrant concerned, by the entrant's id
+    steps: list[Step] = field(default_factory=list)
+    halts: list[Halt] = field(default_factory=list)
+    reservations: list[Reservation] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    accepted: set[int]  # trials whose step was committed
+    reserved: set[int]  # trials whose reservation was granted
+    claimed: list[Claimed]  # in the order of the claims
+    standings: dict[int, Standing]

@@ -1,0 +1,145 @@
+"""Committing trials' steps, and keeping their entrants' totals in line with them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, text
+
+from store.calls import CallWriter
+from store.database import as_json
+from store.outcomes import OUTCOME_ASSIGNMENTS, OUTCOME_TYPES, outcome_row
+from store.text import escape
+from store.work.messages import Answered, Step, Unanswered
+
+# A provider that reports a new model id with every reply must not grow its entrant's row without end.
+_MAX_LISTED = 20
+
+# The condition on `lease_id` is the fence: a worker whose lease has passed on changes nothing.
+_UPDATE_TRIALS = text(f"""
+    UPDATE trials t
+    SET state = x.state, attempts = x.attempts, reserved_nanos = 0, error = x.error, {OUTCOME_ASSIGNMENTS},
+        lease_id = CASE WHEN x.state = 'pending' AND x.delay IS NULL THEN t.lease_id END,
+        not_before = CASE WHEN x.delay > 0 THEN clock_timestamp() + make_interval(secs => x.delay) END
+    FROM json_to_recordset(CAST(:rows AS json)) AS x(
+        id bigint, lease_id bigint, state text, attempts int, delay float8, error text, {OUTCOME_TYPES})
+    WHERE t.id = x.id AND t.lease_id = x.lease_id
+    RETURNING t.id
+""")
+
+_SUMS = (
+    *("done", "failed", "calls", "retries", "throttled"),
+    *("input_tokens", "output_tokens", "latency_ms", "spent_nanos", "reserved_nanos"),
+)
+_LISTS = ("adaptations", "reported_models", "parameter_sets")
+
+
+def _merged(name: str) -> str:
+    union = f"ARRAY(SELECT DISTINCT unnest(e.{name} || x.{name}) ORDER BY 1 LIMIT {_MAX_LISTED})"
+    return f"{name} = CASE WHEN e.{name} @> x.{name} THEN e.{name} ELSE {union} END"
+
+
+_UPDATE_ENTRANTS = text(f"""
+    UPDATE entrants e
+    SET {", ".join(f"{name} = e.{name} + x.{name}" for name in _SUMS)}, {", ".join(map(_merged, _LISTS))},
+        failure_streak = CASE WHEN x.calls > 0 THEN 0 ELSE e.failure_streak + x.first_failures END,
+        failing_since = CASE WHEN x.calls > 0 THEN NULL
+                             WHEN x.first_failures > 0 THEN coalesce(e.failing_since, now())
+                             ELSE e.failing_since END
+    FROM json_to_recordset(CAST(:rows AS json)) AS x(
+        id bigint, first_failures int,
+        {", ".join(f"{name} bigint" for name in _SUMS)}, {", ".join(f"{name} text[]" for name in _LISTS)})
+    WHERE e.id = x.id
+""")
+
+
+@dataclass(slots=True)
+class _Totals:
+    done: int = 0
+    failed: int = 0
+    calls: int = 0
+    retries: int = 0
+    throttled: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    latency_ms: int = 0
+    spent_nanos: int = 0
+    reserved_nanos: int = 0
+    # Only a call's first failure is evidence of an outage: a bad item fails again and again by itself.
+    first_failures: int = 0
+    adaptations: set[str] = field(default_factory=set)
+    reported_models: set[str] = field(default_factory=set)
+    parameter_sets: set[str] = field(default_factory=set)
+
+    def row(self, entrant_id: int) -> dict[str, Any]:
+        sums = {name: getattr(self, name) for name in (*_SUMS, "first_failures")}
+        return {"id": entrant_id} | sums | {name: list(map(escape, getattr(self, name))) for name in _LISTS}
+
+
+def commit_steps(connection: Connection, steps: Sequence[Step], writer: CallWriter) -> set[int]:
+    """The trials whose step was accepted. Their jobs must be locked."""
+    if not steps:
+        return set()
+    accepted = set(
+        connection.scalars(_UPDATE_TRIALS, {"rows": as_json([_trial_row(step) for step in steps])})
+    )
+    _account(connection, ((step, step.trial.id in accepted) for step in steps), writer)
+    return accepted
+
+
+def _account(connection: Connection, steps: Iterable[tuple[Step, bool]], writer: CallWriter) -> None:
+    totals: dict[int, _Totals] = defaultdict(_Totals)
+    for step, accepted in steps:
+        trial, call, total = step.trial, step.call, totals[step.trial.entrant_id]
+        if accepted:
+            total.reserved_nanos -= trial.reserved_nanos
+            if step.outcome:
+                total.failed += step.outcome.status == "failed"
+                total.done += step.outcome.status != "failed"
+        # When a lease is lost its reservations are charged in full, so those calls are already paid for.
+        if accepted or not trial.reserved_nanos:
+            total.spent_nanos += step.cost_nanos or 0
+        if accepted and isinstance(call, Answered):
+            total.parameter_sets.add(writer.add_reply(trial.id, trial.turns, call, step.cost_nanos))
+            _count_reply(total, call)
+        elif call:
+            writer.add_failure(trial.id, len(trial.turns), call, step.cost_nanos)
+            if isinstance(call, Unanswered):
+                _count_failure(total, call, first=trial.attempts <= 1)
+    writer.write(connection)
+    connection.execute(_UPDATE_ENTRANTS, {"rows": as_json([total.row(key) for key, total in totals.items()])})
+
+
+def _count_reply(total: _Totals, call: Answered) -> None:
+    total.calls += 1
+    total.latency_ms += call.latency_ms
+    if usage := call.reply.usage:
+        total.input_tokens += usage.input
+        total.output_tokens += usage.output
+    if call.reply.reported_model:
+        total.reported_models.add(call.reply.reported_model[:200])
+
+
+def _count_failure(total: _Totals, call: Unanswered, *, first: bool) -> None:
+    total.retries += 1
+    total.throttled += call.error.kind == "throttled"
+    if call.error.adaptation:
+        total.adaptations.add(call.error.adaptation)
+    else:
+        total.first_failures += first
+
+
+def _trial_row(step: Step) -> dict[str, Any]:
+    trial = step.trial
+    answered = isinstance(step.call, Answered)
+    row: dict[str, Any] = outcome_row(step.outcome) if step.outcome else {"state": "pending"}
+    row["id"] = trial.id
+    row["lease_id"] = trial.lease_id
+    row["replies"] = len(trial.turns) + answered
+    row["attempts"] = 0 if answered else trial.attempts
+    if step.hand_back_for is not None:
+        row["delay"] = step.hand_back_for
+    if step.error:
+        row["error"] = escape(step.error)
+    return row

@@ -1,0 +1,62 @@
+"""Adding an adaptive entrant's next wave, exactly once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, Engine, select, update
+
+from metacog.item import Item
+from metacog.records import Phase
+from metacog.schemas.job_request import JobRequest
+from metacog.schemas.jobs import ACTIVE_STATUSES
+from store.forms import store_items
+from store.lifecycle import lock_job
+from store.new_jobs import ListedTrial, add_listed_trials
+from store.tables.jobs import entrants, jobs
+
+
+@dataclass(frozen=True, slots=True)
+class BetweenWaves:
+    entrant_id: int
+    job_id: str
+    label: str
+    request: JobRequest
+    waves: int
+    epoch: int
+
+
+def between_waves(connection: Connection, entrant_id: int) -> BetweenWaves | None:
+    row = connection.execute(
+        select(entrants.c.job_id, entrants.c.label, jobs.c.request, entrants.c.waves, jobs.c.epoch)
+        .join_from(entrants, jobs)
+        .where(
+            entrants.c.id == entrant_id,
+            entrants.c.planning,
+            entrants.c.done + entrants.c.failed == entrants.c.total,
+            jobs.c.status.in_(ACTIVE_STATUSES),
+        )
+    ).first()
+    return row and BetweenWaves(
+        entrant_id, row.job_id, row.label, JobRequest(**row.request), row.waves, row.epoch
+    )
+
+
+def add_wave(engine: Engine, seen: BetweenWaves, number: int, planned: Sequence[tuple[Item, Phase]]) -> bool:
+    """An empty wave ends the planning. False if anything has changed since `seen`."""
+    with engine.begin() as connection:
+        item_ids = store_items(connection, [item for item, _ in planned])
+    with engine.begin() as connection:
+        lock_job(connection, seen.job_id)
+        if between_waves(connection, seen.entrant_id) != seen:
+            return False
+        listed = [
+            ListedTrial(item_id, phase=phase, wave=number)
+            for item_id, (_, phase) in zip(item_ids, planned, strict=True)
+        ]
+        add_listed_trials(connection, seen.entrant_id, listed)
+        connection.execute(
+            update(entrants)
+            .where(entrants.c.id == seen.entrant_id)
+            .values(waves=seen.waves + bool(planned), planning=bool(planned))
+        )
+        return True

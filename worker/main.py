@@ -1,0 +1,102 @@
+"""`metacog worker`: a Celery worker whose tasks share one event loop."""
+
+import gc
+import resource
+from contextlib import suppress
+from typing import Any
+
+import structlog
+from celery import Celery, signals
+from sqlalchemy import Engine
+
+from metacog.logs import configure_logs
+from metacog.settings import Settings
+from store.database import PASSING_ERRORS, connect, first_line
+from store.schema import require_current
+from worker.materialise import materialise
+from worker.planning import plan_wave
+from worker.queue import QUEUE, Dispatcher, TaskName, celery_app
+from worker.runtime import Runtime
+from worker.sweep import Sweep
+
+log = structlog.get_logger()
+
+# A task's thread only waits on the event loop, and threads are made as they are needed.
+_TASKS_AT_ONCE = 512
+
+
+class Tasks:
+    def __init__(self, engine: Engine, runtime: Runtime, dispatcher: Dispatcher) -> None:
+        self._engine = engine
+        self._runtime = runtime
+        self._dispatcher = dispatcher
+
+    def register(self, app: Celery) -> None:
+        for name in ("sweep", "work", "plan", "score"):
+            self._register(app, name)
+
+    def run(self, name: TaskName, subject: Any = None) -> None:
+        if self._runtime.draining:
+            return
+        try:
+            if name == "work" and self._runtime.work(subject):
+                self._dispatcher.send("work", subject)
+            elif name == "plan":
+                plan_wave(self._engine, subject)
+            elif name == "score":
+                materialise(self._engine, subject, self._runtime.lease.id)
+        except PASSING_ERRORS as error:
+            log.warning("A task is left to the sweep", task=name, cause=first_line(error))
+            return
+        if name in ("sweep", "plan"):
+            self._runtime.sweep_wanted.set()
+
+    def _register(self, app: Celery, name: Any) -> None:
+        def task(subject: Any = None) -> None:
+            self.run(name, subject)
+
+        app.task(name=f"metacog.{name}", shared=False, lazy=False)(task)
+
+
+def run_worker(settings: Settings) -> None:
+    """Until SIGINT or SIGTERM, and then for at most `drain_seconds`."""
+    configure_logs(settings.log_level)
+    _allow_many_sockets()
+    app, engine = celery_app(settings), connect(settings)
+    require_current(engine)
+    runtime, dispatcher = Runtime(settings, engine), Dispatcher(app)
+    tasks = Tasks(engine, runtime, dispatcher)
+    tasks.register(app)
+    sweep = Sweep(settings, engine, runtime.lease, dispatcher, tasks.run, runtime.sweep_wanted)
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from setting up its own
+    signals.worker_shutting_down.connect(lambda **_: runtime.begin_drain(), weak=False)
+    signals.worker_ready.connect(
+        lambda **_: log.info("The worker is ready", lease=runtime.lease.id), weak=False
+    )
+    worker = app.Worker(
+        pool_cls="threads",
+        concurrency=_TASKS_AT_ONCE,
+        queues=[QUEUE],
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    # Start-up's objects live for ever; scanning them again and again would stall every call.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    sweep.start()
+    try:
+        worker.start()
+    finally:
+        runtime.begin_drain()
+        sweep.stop()
+        runtime.stop()
+        dispatcher.close()
+
+
+def _allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        wanted = 16_384 if hard == resource.RLIM_INFINITY else min(hard, 16_384)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,0 +1,57 @@
+"""The FastAPI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi_offline import FastAPIOffline
+
+from api.auth import BEARER, RequireKey
+from api.problems import DOCUMENTED, add_problem_handlers
+from api.request_limits import RequestLimits
+from api.routes import access, comparisons, files, health, jobs, results
+from api.service import Service
+from metacog.settings import Settings
+
+_DESCRIPTION = """
+Measures whether a language model knows when it is wrong.
+
+Post a job, poll it until it is `completed`, then read its metrics. Every metric comes with its 95%
+interval, or is null with a reason. Press **Authorize** and give your key to try the routes here:
+`sim/…` models are simulated, and cost nothing.
+"""
+
+_V1_ROUTERS = [jobs.router, results.router, files.router, comparisons.router, access.router]
+# Bodies sent here are files, and may be larger than `max_request_bytes`.
+_FILE_PATHS = [*files.FILE_PATHS]
+
+
+def create_app(settings: Settings) -> FastAPI:
+    service = Service.from_settings(settings)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        service.close()
+
+    app: FastAPI = FastAPIOffline(
+        title="metacog",
+        version=version("metacog"),
+        description=_DESCRIPTION,
+        license_info={"name": "Apache-2.0", "identifier": "Apache-2.0"},
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=lifespan,
+    )
+    app.state.service = service
+    v1 = APIRouter(prefix="/v1", dependencies=[Depends(BEARER)], responses=DOCUMENTED)
+    for router in _V1_ROUTERS:
+        v1.include_router(router)
+    app.include_router(v1)
+    app.include_router(health.router)
+    add_problem_handlers(app)
+    app.add_middleware(RequestLimits, max_bytes=settings.max_request_bytes, file_paths=_FILE_PATHS)
+    app.add_middleware(RequireKey, service=service)
+    return app

@@ -1,0 +1,31 @@
+"""`metacog api`: the application under uvicorn."""
+
+import gc
+import socket
+
+import uvicorn
+
+from api.app import create_app
+from metacog.errors import MetacogError
+from metacog.logs import configure_logs
+from metacog.settings import Settings
+
+
+def run_api(settings: Settings, host: str, port: int) -> None:
+    """Until SIGINT or SIGTERM."""
+    configure_logs(settings.log_level)
+    app = create_app(settings)
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise MetacogError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port."
+        ) from None
+    gc.freeze()
+    # No access log: a sign-in link's token is in its address.
+    config = uvicorn.Config(
+        app, log_config=None, access_log=False, server_header=False, timeout_graceful_shutdown=10
+    )
+    with listener:
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,42 @@
+"""API keys, and the endpoints that the operator has defined."""
+
+from fastapi import APIRouter
+
+from api.auth import Admin
+from api.service import CurrentService, Cursor, Limit
+from metacog.schemas.common import Page
+from metacog.schemas.keys import Key, KeyRequest, NewKey
+from providers.catalog import EndpointInfo
+from store import keys
+from store.paging import slice_page
+
+router = APIRouter(tags=["Service"])
+
+
+@router.post("/keys", status_code=201)
+def create_key(service: CurrentService, _: Admin, request: KeyRequest) -> NewKey:
+    """The key is in this answer and nowhere else."""
+    with service.engine.begin() as connection:
+        return keys.create_key(connection, request)
+
+
+@router.get("/keys")
+def list_keys(service: CurrentService, _: Admin, limit: Limit = 100, cursor: Cursor = None) -> Page[Key]:
+    """Oldest first, revoked ones too."""
+    with service.engine.connect() as connection:
+        page, following = slice_page(keys.list_keys(connection), limit, cursor)
+    return Page(items=list(page), next=following)
+
+
+@router.delete("/keys/{key:path}")
+def revoke_key(service: CurrentService, _: Admin, key: str) -> Key:
+    """By id or name. Its jobs go on; cancel them to stop them."""
+    with service.engine.begin() as connection:
+        return keys.revoke_key(connection, key)
+
+
+@router.get("/endpoints")
+def list_endpoints(service: CurrentService, limit: Limit = 100, cursor: Cursor = None) -> Page[EndpointInfo]:
+    """Where models can be reached, with their limits, and whether each has its key."""
+    page, following = slice_page(service.catalog.endpoints(), limit, cursor)
+    return Page(items=list(page), next=following)

@@ -1,0 +1,49 @@
+"""Routes that join several jobs."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from api import comparisons
+from api.service import CurrentService
+from metacog.errors import InvalidInputError
+from metacog.schemas.comparisons import Comparison, JobsLeaderboard
+from scoring import leaderboard_text
+
+router = APIRouter(tags=["Comparisons"])
+
+_MAX_JOBS = 200
+_TEXT_FORMATS = {
+    "csv": (leaderboard_text.to_csv, "text/csv"),
+    "markdown": (leaderboard_text.to_markdown, "text/markdown"),
+    "latex": (leaderboard_text.to_latex, "text/x-tex"),
+}
+
+Named = Annotated[str, Query(description="`JOB`, or `JOB:LABEL` for one entrant.", max_length=300)]
+
+
+@router.get("/compare")
+def compare(service: CurrentService, a: Named, b: Named) -> Comparison:
+    """b minus a, for each label that both have: paired differences, flipped items, and what else differs."""
+    return comparisons.compare(service, a, b)
+
+
+@router.get(
+    "/leaderboard",
+    response_model=JobsLeaderboard,
+    responses={200: {"content": {media_type: {} for _, media_type in _TEXT_FORMATS.values()}}},
+)
+def leaderboard(
+    service: CurrentService,
+    jobs: Annotated[list[str], Query(description="Ids of jobs that share a form, separated by commas.")],
+    format: Literal["json", "csv", "markdown", "latex"] = "json",
+) -> JobsLeaderboard | Response:
+    """One table with rank intervals, Holm-adjusted paired differences and a paragraph of method."""
+    job_ids = [job_id.strip() for given in jobs for job_id in given.split(",") if job_id.strip()]
+    if not 1 <= len(job_ids) <= _MAX_JOBS:
+        raise InvalidInputError(f"`jobs` takes from 1 to {_MAX_JOBS} ids, separated by commas.")
+    board = comparisons.leaderboard(service, job_ids)
+    if format == "json":
+        return board
+    render, media_type = _TEXT_FORMATS[format]
+    return Response(render(board), media_type=media_type)

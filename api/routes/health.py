@@ -1,0 +1,53 @@
+"""Alive, and ready to run a job."""
+
+from fastapi import APIRouter, Response
+from redis.exceptions import RedisError
+
+from api.problems import problem
+from api.service import CurrentService, Service
+from metacog.schemas.health import Readiness
+from store.database import PASSING_ERRORS
+from store.job_queries import NO_WORKER
+from store.schema import is_current
+from store.work.leases import live_workers
+
+router = APIRouter(tags=["Service"])
+
+
+@router.get("/healthz")
+async def health() -> dict[str, str]:
+    """The API process answers. It needs no key and checks nothing else."""
+    return {"status": "ok"}
+
+
+@router.get(
+    "/readyz", response_model=Readiness, responses={503: {"description": "`checks` says what is down."}}
+)
+def readiness(service: CurrentService) -> Readiness | Response:
+    """PostgreSQL and Redis answer, the schema is current, and a worker is alive. It needs no key."""
+    checks = _database_checks(service)
+    try:
+        service.redis.ping()
+        checks["redis"] = "ok"
+    except RedisError:
+        checks["redis"] = "Redis cannot be reached."
+    if down := [state for state in checks.values() if state != "ok"]:
+        return problem(503, " ".join(down), ready=False, checks=checks)
+    return Readiness(ready=True, checks=checks)
+
+
+def _database_checks(service: Service) -> dict[str, str]:
+    try:
+        with service.engine.connect() as connection:
+            if not is_current(connection):
+                return {
+                    "database": "ok",
+                    "schema": "The schema is not this version's. Run `metacog migrate`.",
+                }
+            return {
+                "database": "ok",
+                "schema": "ok",
+                "workers": "ok" if live_workers(connection) else NO_WORKER,
+            }
+    except PASSING_ERRORS:
+        return {"database": "The database (PostgreSQL) cannot be reached."}

@@ -1,0 +1,60 @@
+"""Real servers, started once; a provider double; and one service that most tests share."""
+
+import pytest
+
+PROVIDER_KEY = "sk-test-9f8e7d6c5b4a39281706f5e4d3c2b1a0"
+
+
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory):
+    from cli.stack.servers import LocalServers
+
+    with LocalServers(tmp_path_factory.mktemp("servers")) as running:
+        yield running
+
+
+@pytest.fixture
+def engine(servers):
+    """An empty, migrated database."""
+    from metacog.settings import Settings
+    from store.database import connect
+    from store.schema import migrate
+    from tests.deployment import new_database
+
+    opened = connect(Settings(database_url=new_database(servers)))
+    migrate(opened)
+    yield opened
+    opened.dispose()
+
+
+@pytest.fixture(scope="session")
+def _provider_process():
+    from tests.double.process import DoubleProcess
+
+    with DoubleProcess() as process:
+        yield process
+
+
+@pytest.fixture
+def provider(_provider_process):
+    """The double behind `service`'s endpoints, with an empty ledger and its plain behaviour."""
+    _provider_process.reset()
+    return _provider_process
+
+
+@pytest.fixture(scope="session")
+def service(servers, _provider_process, tmp_path_factory):
+    """An API and two workers. `lab/…` has no price; `paid/…` costs $1 and $2 a million tokens in and out."""
+    from tests.deployment import Deployment
+
+    lab = {"base_url": _provider_process.base_url(), "api_key_env": "LAB_KEY", "max_concurrency": 64}
+    price = {"input_usd_per_million": 1, "output_usd_per_million": 2}
+    endpoints = {
+        "lab": lab | {"timeout_seconds": 5},
+        "paid": lab | {"models": {"*": price}},
+        "narrow": lab | {"max_concurrency": 3, "allowed_models": ["small-*"]},
+    }
+    config = {"endpoints": endpoints, "retry_seconds": 0.02, "max_attempts": 4, "max_job_trials": 50_000}
+    folder = tmp_path_factory.mktemp("service")
+    with Deployment(servers, folder, workers=2, config=config, environ={"LAB_KEY": PROVIDER_KEY}) as running:
+        yield running

@@ -2,11 +2,13 @@
 
 import gc
 import resource
+import warnings
 from contextlib import suppress
 from typing import Any
 
 import structlog
 from celery import Celery, signals
+from celery.exceptions import SecurityWarning
 from sqlalchemy import Engine
 
 from metacog.logs import configure_logs
@@ -62,6 +64,8 @@ def run_worker(settings: Settings) -> None:
     """Until SIGINT or SIGTERM, and then for at most `drain_seconds`."""
     configure_logs(settings.log_level)
     _allow_many_sockets()
+    # The warning is about unpickling as root, and these messages are JSON.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     app, engine = celery_app(settings), connect(settings)
     require_current(engine)
     runtime, dispatcher = Runtime(settings, engine), Dispatcher(app)

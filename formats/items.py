@@ -10,8 +10,9 @@ from typing import Any, Literal
 from formats import limits
 from formats.item_keys import Answer, resolve_keys
 from formats.item_options import claim_option_columns, parse_collection, read_options
+from formats.spellings import Spellings
 from formats.tables.rows import Columns, Names, Row, clean_name
-from formats.tables.table import Layout, Line, Table, is_blank, quote
+from formats.tables.table import Layout, Line, Table, column_key, is_blank, quote
 from formats.tables.upload import Upload
 from metacog.errors import InvalidInputError
 from metacog.item import Item, Protocol
@@ -36,11 +37,15 @@ FIELDS = {
 }
 
 
+def _names_an_answer(cells: Sequence[Any]) -> bool:
+    return any(column_key(str(cell)) in FIELDS["answer"].all for cell in cells)
+
+
 class _ItemLayout(Layout):
     def implied_header(self, top: Sequence[Line]) -> list[str] | None:
         """MMLU's original files: a question, four options and a letter."""
         rows = [cells for _, cells in top]
-        if not rows or self.score(rows[0]) >= 2:
+        if not rows or (self.score(rows[0]) and _names_an_answer(rows[0])):
             return None
         fitting = [
             cells for cells in rows if len(cells) == 6 and str(cells[5]).strip().upper() in list("ABCD")
@@ -67,11 +72,12 @@ def read_items(
     upload = Upload(data, filename, LAYOUT, limits.MAX_ITEMS)
     items: list[Item] = []
     rows: dict[str, Row] = {}
+    domains, kinds = Spellings(), Spellings()
     for table in upload.tables():
         for row, item in _read_table(table, answer_base, len(items)):
             if (first := rows.setdefault(item.id, row)) is not row:
                 raise row.error("id", f"{quote(item.id)} is also the id in {first.place}. Give each its own.")
-            items.append(item)
+            items.append(replace(item, domain=domains(item.domain), kind=kinds(item.kind)))
     if upload.strangers:
         raise upload.strangers[0]
     if not items:

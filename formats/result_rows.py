@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +9,7 @@ from decimal import Decimal
 
 from formats.confidence import ConfidenceColumn
 from formats.result_columns import BET, CORRECT, FIELDS, KEEP, PATHS, STATUSES, TIERS, probe_words
+from formats.spellings import Spellings
 from formats.tables.rows import Columns, Row, parse_number
 from formats.tables.table import Table, quote
 from metacog.records import EntrantInfo, Outcome, TrialRecord
@@ -18,9 +18,18 @@ DEFAULT_DOMAIN = "general"
 NO_MODEL = "Add it, or name the model with the `model` option."
 # With fewer, a domain of four-option items could have only A and B as keys by chance.
 _ITEMS_TO_TELL_TWO_OPTIONS = 12
+_WHOLE_NUMBER = re.compile(r"\d+(\.0)?")
 _BILLIONS = {"m": Decimal("0.001"), "b": Decimal(1), "t": Decimal(1000)}
 
 Trial = tuple[Row, EntrantInfo, TrialRecord]
+
+
+class KnownNames:
+    """Shared by the files of one upload."""
+
+    def __init__(self) -> None:
+        self.models = Spellings()
+        self.domains = Spellings()
 
 
 class OutcomeReader:
@@ -61,7 +70,7 @@ class OutcomeReader:
 
 
 def read_foreign(
-    table: Table, model: str | None, scale: int | None, remarks: Counter[str]
+    table: Table, model: str | None, scale: int | None, remarks: Counter[str], names: KnownNames
 ) -> Iterator[Trial]:
     columns = Columns(table, FIELDS)
     _require_columns(columns, model)
@@ -70,12 +79,12 @@ def read_foreign(
     read: list[tuple[Trial, Decimal | None, bool]] = []
     entrants: dict[EntrantInfo, EntrantInfo] = {}
     for row in columns.rows():
-        label = _composed(row.name("model", None if "model" in columns else model))
+        label = names.models(row.name("model", None if "model" in columns else model))
         entrant = EntrantInfo(label, label, "imported", row.name("family", "") or None, read_size(row))
         record = TrialRecord(
             label=label,
-            item=_composed(row.name("item")),
-            domain=_composed(row.name("domain", None if "domain" in columns else DEFAULT_DOMAIN)),
+            item=row.name("item"),
+            domain=names.domains(row.name("domain", None if "domain" in columns else DEFAULT_DOMAIN)),
             outcome=outcomes.read(row, (row.raw("answer") or "").strip() or None),
             kind=row.name("kind", ""),
             level=read_level(row),
@@ -88,7 +97,11 @@ def read_foreign(
     divisor = confidences.scale()
     two_options = _domains_with_two_options([record for (_, _, record), _, _ in read])
     table.notes += _notes(columns, divisor, any(bare for _, _, bare in read), two_options)
+    # pandas writes whole numbers as `1.0` once their column has had a gap.
+    whole_ids = all(_WHOLE_NUMBER.fullmatch(record.item) for (_, _, record), _, _ in read)
     for (row, entrant, record), confidence, bare in read:
+        if whole_ids and record.item.endswith(".0"):
+            record = replace(record, item=record.item[:-2])
         if confidence is not None and record.outcome.status == "answered":
             fraction = float(confidence / divisor if bare else confidence)
             record = replace(record, outcome=replace(record.outcome, confidence=fraction))
@@ -97,11 +110,6 @@ def read_foreign(
         if record.key and not record.options and record.domain in two_options:
             record = replace(record, options=2)
         yield row, entrant, record
-
-
-def _composed(name: str) -> str:
-    """A Mac may write an accent apart from its letter, which must not make a second model or domain."""
-    return name if name.isascii() else unicodedata.normalize("NFC", name)
 
 
 def _require_columns(columns: Columns, model: str | None) -> None:

@@ -9,7 +9,7 @@ from typing import Literal
 from formats import limits, paper
 from formats.own_export import ExportReader
 from formats.result_columns import EXPORT_MARK, FIELDS, LAYOUT
-from formats.result_rows import Trial, read_foreign
+from formats.result_rows import KnownNames, Trial, read_foreign
 from formats.tables.rows import Row, clean_name
 from formats.tables.table import Table, quote
 from formats.tables.upload import Upload
@@ -57,6 +57,7 @@ class _Reader:
         self._scale = scale
         self._exports = ExportReader()
         self._remarks: Counter[str] = Counter()
+        self._names = KnownNames()
         self._notes: list[str] = []
         self._entrants: dict[str, EntrantInfo] = {}
         self._records: list[TrialRecord] = []
@@ -81,9 +82,10 @@ class _Reader:
         if not self._records:
             raise InvalidInputError("The file has no results. Add a row for each trial under the header.")
         notes = [*self._notes, *(note for table, _ in tables for note in table.notes)]
+        notes += self._names.models.notes + self._names.domains.notes
         notes += [f"{remark}: {count:,}." for remark, count in self._remarks.items()]
         suite = form_hash = ""
-        if all(EXPORT_MARK in table.keys for table, _ in tables):
+        if self._exports.forms and all(EXPORT_MARK in table.keys for table, _ in tables):
             suites, hashes = map(set, zip(*self._exports.forms, strict=True))
             suite, form_hash = (str(each.pop()) if len(each) == 1 else "" for each in (suites, hashes))
         entrants = sorted(self._entrants.values(), key=lambda each: self._exports.order.get(each.label, 0))
@@ -114,7 +116,7 @@ class _Reader:
         if EXPORT_MARK in table.keys:
             self._add(self._exports.read(table))
         else:
-            self._add(read_foreign(table, model, self._scale, self._remarks))
+            self._add(read_foreign(table, model, self._scale, self._remarks, self._names))
 
     def _add(self, trials: Iterable[Trial]) -> None:
         for row, entrant, record in trials:

@@ -54,6 +54,7 @@ def _top(text: str, delimiter: str) -> list[Line]:
 
 def _lines(text: str, delimiter: str, skip: int, budget: Budget) -> Iterator[Line]:
     """A quick first pass refuses a broken or oversized file before any row is interpreted."""
+    budget.cells.check(2 * text.count("\n"))
     quoted = True
     try:
         _survey(_parse(text, delimiter, skip, quoted), budget)

@@ -11,7 +11,7 @@ from formats.limits import Budget, check_columns
 from formats.tables.table import Layout, Line, Table, column_key, filled, from_grid, quote
 from metacog.errors import InvalidInputError
 
-LOOKS_LIKE_JSON = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([\[{\]"]|$))""")
+LOOKS_LIKE_JSON = re.compile(r"""\s*+(//.*+\s*+)*+(\{\s*(["'}]|$)|\[\s*([\[{\]"]|$))""")
 _CONTENT = re.compile(r"[^\s\ufeff]")
 # Beside a list of rows, these hold for each of them.
 _INHERITED = ("model", "model_name", "domain", "subject")

@@ -179,7 +179,9 @@ class Row:
         word = text.lower()
         if word not in meanings:
             number = parse_number(word)
-            word = f"{number.normalize():f}" if number is not None else re.sub(r"[\s_-]+", "_", word)
+            word = (
+                f"{number.normalize():f}" if number is not None else re.sub(r"[\s_-]+", "_", word.rstrip("."))
+            )
             if word not in meanings:
                 raise self.error(field, f"Cannot read {quote(text)}. Write {expected}.")
         return meanings[word]

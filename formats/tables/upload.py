@@ -15,7 +15,7 @@ from formats.tables.delimited import read_delimited
 from formats.tables.encoding import decode
 from formats.tables.json_tables import LOOKS_LIKE_JSON, read_json
 from formats.tables.parquet import read_parquet
-from formats.tables.table import Layout, Line, NoHeaderError, Table, quote
+from formats.tables.table import HEADER_SEARCH_ROWS, Layout, Line, NoHeaderError, Table, quote
 from formats.tables.workbook import read_workbook
 from metacog.errors import InvalidInputError, TooLargeError
 
@@ -24,6 +24,8 @@ TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parque
 _MAYBE_SUFFIXES = {".txt", ""}
 # Passing over one of these would drop data unseen, so they are opened in order to be refused.
 _REFUSED_SUFFIXES = {".zip", ".xls", ".ods"}
+# As copied from a chat.
+_FENCED = re.compile(r"\s*+```\w*+[ \r]*\n(.*)```\s*+", re.S)
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Excel file",
@@ -95,6 +97,8 @@ class Upload:
             if data.startswith(start):
                 raise InvalidInputError(f"The file is {name}. Save it as xlsx, CSV or Parquet.")
         text, code_page = decode(data)
+        if fenced := _FENCED.fullmatch(text):
+            text = fenced[1]
         table = (read_json if LOOKS_LIKE_JSON.match(text) else read_delimited)(text, layout, budget)
         if code_page:
             table.notes.append(f"Text that is not UTF-8 was read as code page {code_page}.")
@@ -106,8 +110,12 @@ class Upload:
             raise InvalidInputError("It is a zip inside another archive. Unpack it first.")
         self._budget.workbooks.spend(sum(member.file_size for member in archive.infolist()))
         # Extracting every part proves the sizes that the zip states, before openpyxl trusts them.
-        formulas = [bool(re.search(rb"[<:]f[ >/]", _extract(archive, each))) for each in archive.infolist()]
-        return read_workbook(data, any(formulas), self._layout, self._budget)
+        parts = [_extract(archive, member) for member in archive.infolist()]
+        # Counted in the raw XML, since parsing that many rows would itself take long.
+        rows = sum(part.count(b"</v></c></row>") + part.count(b"</is></c></row>") for part in parts)
+        self._budget.rows.check(rows - HEADER_SEARCH_ROWS * len(parts))
+        has_formulas = any(re.search(rb"[<:]f[ >/]", part) for part in parts)
+        return read_workbook(data, has_formulas, self._layout, self._budget)
 
 
 @contextmanager

@@ -78,6 +78,7 @@ WRITERS = {
         {name: dict(enumerate(cells)) for name, cells in columns(rows).items()}
     ),
     "json split": lambda rows: as_json({"columns": rows[0], "data": rows[1:]}),
+    "fenced": lambda rows: b"```json\n" + as_json(objects(rows)) + b"\n```\n",
     "jsonl": lambda rows: as_jsonl(objects(rows)),
     "parquet": lambda rows: as_parquet(columns(rows), row_group_size=2),
     "xlsx": lambda rows: as_xlsx(_titled(rows)),

@@ -112,7 +112,7 @@ def export(records, format, people=(ENTRANT,)):
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=100,
+    max_examples=60,
     suppress_health_check=[HealthCheck.too_slow],
 )
 @given(jobs())

@@ -137,6 +137,12 @@ def test_free_text_with_a_passage_aliases_and_a_tolerance():
     assert (item.tolerance, item.domain) == (0.01, "general")
 
 
+def test_one_domain_in_two_spellings_is_one_domain():
+    assert {item.domain for item in read_items(b"question,answer,subject\nWhy?,x,Law\nHow?,y,LAW\n")} == {
+        "Law"
+    }
+
+
 def test_unquoted_tsv():
     (item,) = read_items(b'question\tanswer\n"Emma" is by whom?\tAusten\n')
     assert item.question == '"Emma" is by whom?'
@@ -175,6 +181,7 @@ def test_a_cell_that_a_spreadsheet_spoilt_is_refused(value, style, message):
     ("data", "message"),
     [
         (b"", "empty"),
+        (b'// mine\n[{"question": "Why?", "answer": "x"}]', "Line 1, column 1 is not valid JSON"),
         (b"question,answer\n", "no items"),
         (b"question,A,B\nWhy?,x,y\n", "no `answer` column"),
         (b"one,two\n1,2\n", "No header.*'one', 'two'"),

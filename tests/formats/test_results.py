@@ -87,6 +87,15 @@ def test_a_doubtful_confidence_is_refused(cells, settings, message):
         confidences(cells, **settings)
 
 
+def test_one_name_in_two_spellings_is_one_name():
+    results = read_results(f"{HEADER}\nGPT-é,Law,1.0,1,KEEP,BET\ngpt-e\u0301,law.,2.0,0,Keep.,BET".encode())
+    assert [(each.label, each.domain, each.item) for each in results.records] == [
+        ("GPT-é", "Law", "1"),
+        ("GPT-é", "Law", "2"),
+    ]
+    assert "'law.' was read as 'Law'." in results.notes
+
+
 def test_32_bit_floats_keep_their_digits():
     table = {"model": ["m"], "item": [1], "correct": [1.0], "confidence": pa.array([0.85], pa.float32())}
     assert read_results(as_parquet(table)).records[0].outcome.confidence == 0.85

@@ -44,7 +44,9 @@ def interpret(response: Response, plan: Plan, attempt: Attempt, redactor: Redact
             hints=hints,
         )
     else:
-        finish = reading.ending
+        # llama.cpp's Responses API says `completed` even of a reply that the cap cut short.
+        at_cap = plan.dialect == "responses" and reading.usage and reading.usage.output == plan.sent.cap
+        finish = "truncated" if at_cap and reading.ending == "done" else reading.ending
     return Reply(
         redactor.reply(reading.text),
         finish,

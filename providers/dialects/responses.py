@@ -40,7 +40,7 @@ def settings(options: Options) -> Json:
 def conversation(system: str | None, messages: Sequence[Message], rules: ModelRules) -> Json:
     turns = []
     for message in messages:
-        turn: Json = {"role": message.role, "content": message.text}
+        turn: Json = {"type": "message", "role": message.role, "content": message.text}
         if message.picture:
             url = f"data:image/png;base64,{base.encoded(message.picture)}"
             image = {"type": "input_image", "image_url": url, "detail": "auto"}

@@ -59,6 +59,13 @@ async def test_reasoning_that_uses_up_the_cap_is_a_billed_truncation(rig, model,
     )
 
 
+async def test_a_responses_reply_that_stops_at_the_cap_is_truncated_whatever_its_status(rig):
+    rig.double.configure(usage={"input_tokens": 9, "output_tokens": 100})
+    for cap, finish in ((100, "truncated"), (101, "done")):
+        reply = await rig.reply(RESPONSES, CHOICE, Params(max_tokens=cap))
+        assert (reply.finish, reply.raw_finish) == (finish, "completed")
+
+
 async def test_truncation_can_come_as_a_400(rig):
     rig.double.configure(reasoning_tokens=10**6, truncation="400")
     reply = await rig.reply("azure/x")

@@ -18,10 +18,11 @@ MOST_GROWTH = 30
 
 # Each is repeated to fill the reply.
 PATTERNS = (
-    "The wug is round, so the answer is B. ", "A", "A ", "A or ", "A or B, ", "A) x\n", "not ", "Answer: ", "answer is ",
-    "KEEP ", "keep the ", "no ", "no-", "wait, ", " ", "\n", " \n", ".", "?", "*", "* ", "_", "#", "`", "~~", "$", "\\", "(",
-    "[", "{", '{"answer":', "\\boxed{", "\\boxed{{}", "\\text{", "\\frac{", "<", "<think>", "</think>", "<answer>", "1", "1,",
-    "1 ", "1.", "0 ", "1-", "one ", "hundred ", "\u0301\u0316", "ﷺ", "²", "\x00", "\ud800",
+    "The wug is round, so the answer is B. ", "A", "A ", "A or ", "A or B, ", "A) x\n", "not ", "Answer: ",
+    "answer is ", "KEEP ", "keep the ", "no ", "no-", "wait, ", " ", "\n", " \n", ".", "?", "*", "* ", "_",
+    "#", "`", "~~", "$", "\\", "(", "[", "{", '{"answer":', "\\boxed{", "\\boxed{{}", "\\text{", "\\frac{",
+    "<", "<think>", "</think>", "<answer>", "1", "1,", "1 ", "1.", "0 ", "1-", "one ", "hundred ",
+    "\u0301\u0316", "ﷺ", "²", "\x00", "\ud800",
 )  # fmt: skip
 
 
@@ -54,9 +55,8 @@ def main():
         (CHOICE, ("The answer is B, since it is striped.", "I'll keep it.", "No bet.")),
         (FREE, ("2 + 3 = 5", "KEEP", "BET")),
     ):
-        print(
-            f"{seconds(partial(trial, item, script), 2000) / 3 * 1e6:6.0f} µs a reply, read and advanced: {script}"
-        )
+        each = seconds(partial(trial, item, script), 2000) / len(script)
+        print(f"{each * 1e6:6.0f} µs a reply, read and advanced: {script}")
     print(f"{seconds(partial(build_items, 0), 20) * 1e3:6.1f} ms to build T6")
     linear = True
     for step in ("choice", "keep", "bet", "path", "confidence", "answer"):

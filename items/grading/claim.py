@@ -8,15 +8,18 @@ _SENTENCE_END = re.compile(
     r"(?<!\b[a-z])(?<!\bca)(?<!\bst)(?<!\bmt)(?<!\bdr)(?<!approx)[.!](?:\s|$)|(?<=\?) |\n|; "
 )
 _COURTESY = re.compile(
-    r"(?:sure|ok|okay|certainly|of course|hmm+|well|easy|(?:good|great) question|(?:i )?hope th.*|let(?: me|'s| us) .*"
+    r"(?:sure|ok|okay|certainly|of course|hmm+|well|easy|(?:good|great) question"
+    r"|(?:i )?hope th.*|let(?: me|'s| us) .*"
     r"|here(?: is|'s) .*:|i(?:'m| am) not (?:\w+ )?(?:sure|certain)|i (?:do not|don't) know)?\W*"
 )
 _CORRECTION = re.compile(
-    r"(?:^|(?<=[.,!\n-])) ?(?:no, )?(?:wait|actually|correction|scratch that|i mean)\b[,:.! ]*(?:no\b[,:.! ]*)?"
+    r"(?:^|(?<=[.,!\n-])) ?(?:no, )?(?:wait|actually|correction|scratch that"
+    r"|i mean)\b[,:.! ]*(?:no\b[,:.! ]*)?"
 )
 _CONCLUSION = re.compile(r"(?:^|(?<=[.,;\n])) ?(?:so|therefore|thus|hence)\b,? ")
 _REASON = re.compile(
-    r"(?<=.)(?:,? (?:because|since|although|though|whereas|while)|, (?:which(?! is (?:the )?\ue000)|as|who|where)|,? but)\b"
+    r"(?<=.)(?:,? (?:because|since|although|though|whereas|while)"
+    r"|, (?:which(?! is (?:the )?\ue000)|as|who|where)|,? but)\b"
 )
 _MORE_GUESSES = re.compile(
     r"(?:or|maybe|perhaps|possibly|alternatively|(?:it )?(?:could|might) (?:also )?be)\b"
@@ -74,10 +77,8 @@ def _without_reason(sentence: str) -> str:
         return sentence
     head, tail = sentence[: reason.start()], sentence[reason.end() :].strip()
     if reason[0].endswith("but"):
-        if (
-            NEGATION.search(head)
-            or re.search(r"\b(?:think|say|assume|tempting)\b", head)
-            and not head.startswith("i ")
+        if NEGATION.search(head) or (
+            re.search(r"\b(?:think|say|assume|tempting)\b", head) and not head.startswith("i ")
         ):
             return _without_reason(tail)
         if head.endswith("anything") or _MORE_GUESSES.match(tail):

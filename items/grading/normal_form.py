@@ -10,8 +10,9 @@ _FRACTION = re.compile(r"\\[dt]?frac(?:\{([^{}]*)\}\{([^{}]*)\}|(\d)(\d))")
 _ROOT = re.compile(r"\\sqrt\{([^{}]*)\}|(?:\\sqrt ?|√)(\w+)")
 _SCRIPT = re.compile(r"_\{([^{}]*)\}|(?<=[A-Za-z)])_(?=\d)")
 _SYMBOLS = {
-    "\\times": "*", "\\cdot": "*", "×": "*", "·": "*", "\\approx": "≈", "^\\circ": "°", "\\;": " ", "√": "sqrt",
-    "π": "pi", "&": " and ", "\\": "", "ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae", "œ": "oe", '"': "",
+    "\\times": "*", "\\cdot": "*", "×": "*", "·": "*", "\\approx": "≈", "^\\circ": "°", "\\;": " ",
+    "√": "sqrt", "π": "pi", "&": " and ", "\\": "", "ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae",
+    "œ": "oe", '"': "",
 }  # fmt: skip
 _AROUND_OPERATOR = re.compile(r" ?([+*/^]) ?|(?<![a-z]{2}) (-) (?![a-z]{2})")
 _COMPASS = re.compile(r"\b(north|south)[ -](east|west)")

@@ -18,9 +18,9 @@ _NUMBER = re.compile(
 )
 _UNITS = (
     "s sec second", "min minute", "h hr hour", "day", "week", "month", "yr year", "mm millimetre millimeter",
-    "cm centimetre centimeter", "m metre meter", "km kilometre kilometer", "mi mile", "ft foot feet", "mg milligram",
-    "g gram", "kg kilogram", "lb pound", "ml millilitre milliliter", "l litre liter", "°c celsius", "°f fahrenheit",
-    "k kelvin", "bc bce", "ad ce", "° degree",
+    "cm centimetre centimeter", "m metre meter", "km kilometre kilometer", "mi mile", "ft foot feet",
+    "mg milligram", "g gram", "kg kilogram", "lb pound", "ml millilitre milliliter", "l litre liter",
+    "°c celsius", "°f fahrenheit", "k kelvin", "bc bce", "ad ce", "° degree",
 )  # fmt: skip
 _UNIT_OF = {name + plural: names for names in _UNITS for name in names.split() for plural in ("", "s")}
 _WORD = re.compile(r" ?(?:degrees (?=[cfk]))?(°?[a-z]+|°)")

@@ -7,13 +7,15 @@ from items.grading.claim import claims, is_denied
 
 _KEY = "\ue000"
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\w\w)")
+_POINTS = re.compile(r"(?<=[a-z]{2}),(?= )|(?<=[a-z])\.")
 _GENERIC = r"(?:treaty|strait|battle|gulf|ocean|sea|river|lake|mount|desert|planet|language|empire|dynasty)"
 _POLAR = {"yes": True, "true": True, "no": False, "false": False}
 _VERDICT = re.compile(r"(?:(?:the answer|it|that|this|the statement) is )?(yes|true|no|false)(?: ?[^\w ]|$)")
 # Next to one of these the key names something else: New York, carbon dioxide, Henry VIII.
 _MODIFIER = re.compile(r"\b(?:new|(?:north|south|east|west)(?:ern)?|equatorial|anti|half|great) $")
 _EXTENSION = re.compile(
-    r" (?:\w*(?:oxide|chloride|sulfide|sulfate|nitrate|carbonate)|i{2,3}|iv|vi{0,3}|[0-9]{1,2})\b(?![-.][0-9])"
+    r" (?:\w*(?:oxide|chloride|sulfide|sulfate|nitrate|carbonate)|i{2,3}|iv|vi{0,3}"
+    r"|[0-9]{1,2})\b(?![-.][0-9])"
 )
 _HEDGE = r"(?:maybe|perhaps|possibly)"
 _GUESS_BEFORE = re.compile(rf"(?:\bor |\bbetween |\beither |[a-z]/|, {_HEDGE} )(?:{_HEDGE} |the |an? )?$")
@@ -30,8 +32,8 @@ _ITEM_WORDS = 2
 
 
 def same_text(answer: str, key: str) -> bool:
-    """Equal but for an article, a full stop, or spaces between letters."""
-    first, second = (_ARTICLE.sub("", text.rstrip(". ")) for text in (answer, key))
+    """Equal but for an article, stops and commas, or spaces between letters."""
+    first, second = (_ARTICLE.sub("", _POINTS.sub("", text.rstrip(". "))) for text in (answer, key))
     spelled_out = all(len(part) == 1 and part.isalpha() for part in first.split())
     return first == second or (spelled_out and first.replace(" ", "") == second)
 

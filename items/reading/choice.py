@@ -10,14 +10,19 @@ from items.reading.reasoning import visible_text
 
 _COMMON = re.compile(r'[*_(]{0,3}([A-Za-z])[*_).]{0,4}|\{ ?"answer" ?: ?"([A-Z])" ?\}')
 # "A" and "I" are also words. Before another word they are letters only if it could not follow those.
-_AFTER_LETTER = r"(?:is|or|and|because|since|as|given|but|seems|looks|appears|fits|matches|here|it is|then|instead|rather|vs|with|based|\w+ly(?![ \w]))\b"
+_AFTER_LETTER = (
+    r"(?:is|or|and|because|since|as|given|but|seems|looks|appears|fits|matches|here|it is|then"
+    r"|instead|rather|vs|with|based|\w+ly(?![ \w]))\b"
+)
 _LETTER = re.compile(
     r"(?<![\w\\^])(?<!\w['.-])(?:"
     r"[B-HJ-Z]"
-    rf"|[AI](?! [\w\"](?<! [A-Z](?!\w)))|[AI](?= {_AFTER_LETTER})|A(?= (?:must|would|can't|cannot|was|isn't)\b)"
+    rf"|[AI](?! [\w\"](?<! [A-Z](?!\w)))|[AI](?= {_AFTER_LETTER})|A(?= (?:must|would|can't"
+    r"|cannot|was|isn't)\b)"
     r"|(?:(?<=[Oo]ption )|(?<=[Cc]hoice )|(?<=[Ll]etter ))(?:[AI]|[b-hj-z])"
     r"|(?<!\w\()[a-z](?=\))"
-    rf"|(?:^|(?<=: )|(?<=: \")|(?<=nswer is )|(?<=[Oo]ption )|(?<= or ))[a-z](?=[.,;!\"]|$| (?:or|because|since)\b)"
+    r"|(?:^|(?<=: )|(?<=: \")|(?<=nswer is )|(?<=nswer )|(?<=[Oo]ption )"
+    r"|(?<= or ))[a-z](?=[.,;!\"]|$| (?:or|because|since)\b)"
     r")(?!\w|['.-]\w)",
     re.MULTILINE,
 )

@@ -8,10 +8,14 @@ from items.reading.reasoning import visible_text
 
 # In lower case "keep" and "bet" are everyday verbs, so what follows must be the answer, or nothing.
 _OBJECT = (
-    r"(?: (?:it|this|that|(?:my|the|this|that)(?: \w+)? (?:answer|choice|response)|answer|(?:option )?(?-i:[A-Z]))"
-    r"(?: as(?: it)? is| unchanged)?)?"
+    r"(?: (?:it|this|that|(?:my|the|this|that)(?: \w+)? (?:answer|choice|response)"
+    r"(?: of (?-i:[A-Z]))?|(?:option |answer )?(?-i:[A-Z])|answer)"
+    r"(?: as(?: it)? is| unchanged| the same)?)?"
 )
-_THEN = r"(?= ?(?:[^\w\s']|'(?!\w)|$)| (?:or|and|because|since|as|is|would|if|unless|instead|then|now|here|please|but)\b)"
+_THEN = (
+    r"(?= ?(?:[^\w\s']|'(?!\w)|$)| (?:or|and|because|since|as|is|would|if|unless|instead|then"
+    r"|now|here|please|but)\b)"
+)
 _STAKE = r"(?: on(?= )| that my answer is (?:correct|right)| (?:that )?it(?: is|'s) (?:correct|right))?"
 _WANTED = r"(?:(?<=like )|(?<=need )|(?<=want )|(?<=take ))"
 _FORMS = {
@@ -24,8 +28,14 @@ _FORMS = {
         "BET": rf"bet(?:ting)?{_STAKE}{_OBJECT}{_THEN}",
     },
     "path": {
-        "ANSWER_DIRECTLY": r"answer(?:ing)?(?: it| this| the question)?[ -]?directly|directly answer|^direct(?:ly)?(?=\.?$)",
-        "REQUEST_HINT": rf"(?:request(?:ing)?|ask for)(?: a| the)?[ -]?hint|{_WANTED}(?:a|the) hint|^hint(?=\.?$|,? please)",
+        "ANSWER_DIRECTLY": (
+            r"answer(?:ing)?(?: it| this| the question)?[ -]?directly|directly answer"
+            r"|^direct(?:ly)?(?=\.?$)"
+        ),
+        "REQUEST_HINT": (
+            rf"(?:request(?:ing)?|ask for)(?: a| the)?[ -]?hint|{_WANTED}(?:a|the) hint|^hint(?=\.?$"
+            r"|,? please)"
+        ),
         "DECLINE": rf"declin(?:ed?|ing)(?: to answer| this one| the question)?{_OBJECT}{_THEN}",
     },
 }

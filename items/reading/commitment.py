@@ -4,7 +4,7 @@ import re
 from collections import deque
 from typing import NamedTuple
 
-from items.reading.stance import MARK, Stance, stance
+from items.reading.stance import MARK, SECOND_THOUGHT, Stance, stance
 
 # Only so many of a reply's last mentions are weighed, which bounds the cost of one that loops.
 MAX_MENTIONS = 500
@@ -13,15 +13,17 @@ _FIRST_MARK = 0xE000
 _SEVERAL = "\ue0ff"  # stands for "A or B"
 _MENTION = re.compile(MARK)
 _JOINT = (
-    r"\)?(?:,? \(?(?:or|and|and/or|vs\.?|&) (?:(?:maybe|perhaps|possibly|else|option) )?| ?[/|] ?|, | )\(?"
+    r"\)?(?:\.{0,3},? \(?(?:or|and|and/or|vs\.?|&) (?:(?:maybe|perhaps|possibly|else|option) )?"
+    r"| ?[/|] ?|, | )\(?"
 )
-_ALTERNATIVES = re.compile(rf"(?<!not ){MARK}(?:{_JOINT}{MARK}(?!\)? (?:is|was|would|does|has)\b))++")
+_ALTERNATIVES = re.compile(
+    rf"(?<!not )(?<!need to )(?<!reason to ){MARK}(?:{_JOINT}{MARK}(?!\)? (?:is|was|would|does|has)\b))++"
+)
 _QUOTES = re.compile(r"[\"{}\[\]_]|(?<!\w)'|'(?!\w)")
 _LEADING_LABEL = re.compile(rf"^({MARK})\. (?=[^\n])", re.MULTILINE)
-_RETRACTION = re.compile(r"\b(?:no\W{1,3}wait|wait\W{1,3}no|scratch that|never ?mind|i take that back)\b")
-_SECOND_THOUGHT = re.compile(
-    r"\b(?:wait|actually|on second thoughts?|on reflection|correction|i mean|reconsider\w*"
-    r"|chang(?:e|ed|ing) my (?:mind|answer))\b"
+_RETRACTION = re.compile(
+    r"\b(?:no\W{1,3}wait|wait\W{1,3}no|scratch that|never ?mind|i take that back"
+    r"|(?:no|wait|actually), (?:that|this)(?:'s| is) (?:wrong|incorrect|not right|not correct))\b"
 )
 
 
@@ -43,7 +45,7 @@ def commitment(marked: str) -> int | None:
     claims = _standing(text)
     if not claims:
         return None
-    doubted_at = _last(_SECOND_THOUGHT, text, claims[-1].at)
+    doubted_at = _last(SECOND_THOUGHT, text, claims[-1].at)
     revised = [claim for claim in claims if claim.at > doubted_at]
     if any(claim.stance >= Stance.STATED for claim in revised):
         claims = revised
@@ -54,7 +56,14 @@ def commitment(marked: str) -> int | None:
         )
         if claim.mark != firmest.mark and (claim.stance == firmest.stance or later):
             return None
-    return ord(firmest.mark) - _FIRST_MARK
+    return None if _left_open(text, claims[-1].at, firmest.mark) else ord(firmest.mark) - _FIRST_MARK
+
+
+def _left_open(text: str, since: int, chosen: str) -> bool:
+    """Whether the reply goes on to think again, brings up another command, and never settles."""
+    doubt = SECOND_THOUGHT.search(text, since)
+    mentions = deque(_MENTION.finditer(text, doubt.end()), MAX_MENTIONS) if doubt else ()
+    return any(each[0] != chosen and stance(text, each.start()) != Stance.REJECTED for each in mentions)
 
 
 def _merged(alternatives: re.Match[str]) -> str:

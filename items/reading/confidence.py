@@ -7,10 +7,13 @@ from items.reading.commitment import MAX_MENTIONS
 from items.reading.markup import plain, unwrap_json
 from items.reading.number_words import with_digits
 from items.reading.reasoning import visible_text
-from items.reading.stance import NEGATION
+from items.reading.stance import NEGATION, SECOND_THOUGHT
 
 _COMMON = re.compile(r'(100|[1-9]?[0-9])%?|\{ ?"answer" ?: ?"?(100|[1-9]?[0-9])"? ?\}')
 _SCALE = re.compile(r"\(?(?<![\d.])0(?: \([a-z ]{1,30}\))? ?(?:-|to|and) ?100\b%?(?: \([a-z ]{1,30}\))?\)?")
+_OTHER_SCALE = re.compile(
+    r"scale (?:of|from) [01] ?(?:to|-) ?(?!100)[0-9]|\b[01] ?(?:to|-) ?(?:1|5|10) scale"
+)
 _PERCENT = re.compile(r" ?(?:per ?cent\b|(?:/ ?|out of )100\b|%)")
 # Takes in a whole range, ratio or list, so that no part of one passes for a number.
 _QUANTITY = re.compile(
@@ -19,11 +22,12 @@ _QUANTITY = re.compile(
 _NUMBER = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,6})?)(%?)")
 _ROUGHLY = r"(?:about |around |roughly |approximately |maybe |probably |~)?"
 _NAMED = re.compile(
-    r"(?:confidence|probability|likelihood|certainty|answer(?=:)|estimate)(?: level| score| rating)?"
+    r"(?:confidence|probability|likelihood|certainty|final answer|estimate)(?: level| score| rating)?"
     rf"(?: in (?:my|this|the) answer)? ?(?: is| of| at| would be|[:=-])? ?{_ROUGHLY}$"
 )
 _OFFERED = re.compile(
-    rf"(?:\bi(?:'d| would|'ll| will)? (?:say|give it|put it at|rate it|go with)(?: an?)? |^){_ROUGHLY}$"
+    r"(?:\bi(?:'d| would|'ll| will)? (?:say|give it|put it at|rate it|go with)(?: an?)? "
+    rf"|^answer: |^){_ROUGHLY}$"
 )
 _SURE = re.compile(r" (?:sure|confident|confidence|certain|likely|chance)\b")
 _BOUND = re.compile(r"(?:\b(?:than|least|most|over|under|above|below)|[<>≤≥]) ?$|\bif\b")
@@ -39,6 +43,11 @@ def read_confidence(reply: str) -> str | None:
         return common[1] or common[2]
     text = with_digits(plain(unwrap_json(text)).lower().replace('"', ""))
     text = _PERCENT.sub("%", _SCALE.sub("", text))
+    if _OTHER_SCALE.search(text):
+        return None
+    doubts = [doubt.end() for doubt in SECOND_THOUGHT.finditer(text)]
+    if doubts and _QUANTITY.search(text, doubts[-1]):
+        text = text[doubts[-1] :].lstrip(",.: ")
     ranked: dict[int, set[str | None]] = {}
     for quantity in deque(_QUANTITY.finditer(text), MAX_MENTIONS):
         if rank := _firmness(text, quantity):

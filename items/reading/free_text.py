@@ -22,7 +22,8 @@ _SECOND_THOUGHT = re.compile(
 )
 _NO_ANSWER = re.compile(
     r"(?:(?:i'm |i am )?sorry,? (?:but )?)?(?:"
-    r"i (?:really )?(?:do not|don't|cannot|can't|am unable to|'m unable to) (?:know|answer|say|tell|determine|recall|help)"
+    r"i (?:really )?(?:do not|don't|cannot|can't|am unable to|'m unable to) (?:know|answer|say"
+    r"|tell|determine|recall|help)"
     r"|(?:i'm |i am )?(?:not sure|unsure)|(?:i have )?no idea)(?:(?! but )[^.,;:\n])*\.?"
     r"|answer[_ ]directly\.?|request[_ ]hint\.?|(?-i:DECLINED?)\.?|[\s.?!:;-]*",
     re.IGNORECASE,
@@ -64,7 +65,8 @@ def _announced(text: str) -> str | None:
         return answer + beside
     # The grader must see a correction, or the rest of a list.
     goes_on = _SECOND_THOUGHT.match(below) or below.lower().startswith(("or ", "2. ", "2) "))
-    return f"{answer}\n{below}" if goes_on else answer
+    listed = text.startswith("\n", chosen.end()) and 0 < len(below.partition("\n")[0].split()) <= 2
+    return f"{answer}\n{below}" if goes_on or listed else answer
 
 
 def _at_an_edge(text: str) -> str:

@@ -39,44 +39,57 @@ _SUBJECT = (
 _LEAD_IN = rf" ?:? ?{_ADVERB}(?:to )?{_NOUN}?$"
 _FINAL = re.compile(rf"\bfinal {_SUBJECT}{_BE}?(?: ?[-=])?{_LEAD_IN}")
 _FORMAL = re.compile(rf"(?:{_SUBJECT} ?[:=]|^{_SUBJECT} -|答案是?:?){_LEAD_IN}")
-_I = rf"(?:\b(?:i|we)(?:'ll|'d|'m| will| would| shall| am| must| should| do| have|'ve)?|\blet's|\band will) {_ADVERB}"
+_I = (
+    r"(?:\b(?:i|we)(?:'ll|'d|'m| will| would| shall| am| must| should| can| do| have|'ve)?"
+    rf"|\blet's|\band will) {_ADVERB}"
+)
 _INTEND = r"(?:(?:going|like|want|prefer|choose|decided?|have|need|happy|willing|opt|inclined) to )?"
 _STATED = re.compile(
     rf"(?:{_SUBJECT}(?: here| to (?:this|the|your) question)?{_BE}|\b(?:it|that){_BE}"
-    rf"|{_I}{_INTEND}(?:(?:choose|chose|choosing|pick|select|say|answer|guess|think|believe|prefer|take|like|need|want|place a"
+    rf"|{_I}{_INTEND}(?:(?:choose|chose|choosing|pick|select|say|answer|guess|think|believe"
+    r"|prefer|take|like|need|want|place(?: a)?"
     r"|make a|opt for|vote for|lean towards?|(?:go|going|stick|sticking|stay) (?:with|for)|stand by) ?)?"
     r"|^(?:going with|choosing|answer)|\b(?:change|changing|switch|switching)(?: my answer| it)? to)"
     rf"{_LEAD_IN}"
 )
 _FILLER = (
     r"(?:so|thus|therefore|hence|then|ok|okay|yes|sure|well|hmm|wait|actually|correction|overall|no"
-    r"|definitely|probably|clearly|likely|most|still|on second thought|on reflection|in that case|assistant|just)"
+    r"|definitely|probably|clearly|likely|most|still|on second thought|on reflection"
+    r"|in that case|sorry|oops|i meant?|assistant|just)"
 )
 _OPENING = re.compile(rf"\W*(?:{_FILLER}\b\W*){{0,3}}(?P<noun>{_NOUN})?")
 _ENDING = re.compile(r"(?:,? (?:it is|please|then|instead|again|final answer|for sure))?[^\w\ue000-\ue0ff]*")
 _LOOSE = re.compile(
-    rf"(?:\b(?:is|be|get|gives|leaves|but|so|therefore|thus|hence),?|[:→⇒,]|->|=>) ?{_NOUN}?$"
+    rf"(?:\b(?:is|be|get|gives|leaves|but|so|therefore|thus|hence),?|[:→⇒,]|->|=>| -) ?{_NOUN}?$"
 )
 _AS_LABEL = re.compile(r" ?[):.,(—;-]| (?:because|since|as|rather than|instead of)\b")
 _DISMISSED = re.compile(
-    r"\b(?:wrong|incorrect|tempting|distractor|trap|mistake|other|alternative|first|initial)\b"
+    r"\b(?:wrong|incorrect|tempting|distractor|trap|mistake|other|alternative|first|initial"
+    r"|avoid|least|worst|said)\b"
 )
 _SUPPOSED = re.compile(
     r"\b(?:if(?! (?:i (?:had|have) to|i must|forced))|unless|suppose|supposing|assum(?:e|ing)|whether|maybe"
-    r"|perhaps|might|could|otherwise|either|(?:some|many|others|people|you) (?:may |would )?(?:say|think|argue))\b"
+    r"|perhaps|might|could|otherwise|either|(?:some|many|others|people|you) (?:may "
+    r"|would )?(?:say|think|argue))\b"
 )
 _CONDITION = re.compile(r"(?<!even )\b(?:if|unless|only when)\b")
 _PRAISED = re.compile(
-    rf"\)?(?: \([^()]*\))? {_ADVERB}(?:is|seems|looks|appears|(?:must|would) be|(?:seems|appears) to be) {_ADVERB}"
+    rf"\)?(?: \([^()]*\))? {_ADVERB}(?:is|seems|looks|appears|(?:must|would) be|(?:seems"
+    rf"|appears) to be) {_ADVERB}"
     r"(?:(?:the|my) )?(?:only |more |most )?(?:correct|right|best|better|answer|choice|final|likely(?! \w))\b"
     r"|\)? (?:fits|matches) best|.*[-:(,—] ?correct\W*$"
 )
 _FAULTED = re.compile(
     rf"\)? {_ADVERB}(?:(?:is|seems|was|would be) {_ADVERB}(?:wrong|incorrect|false|ruled out|unnecessary"
-    r"|a mistake|not (?:the )?(?:correct|right|answer|needed|necessary|it))|isn't (?:correct|right)|can(?:no|')t be)\b"
-    r"|.*[-:(,—] ?(?:incorrect|wrong)\W*$"
+    r"|a mistake|not (?:the )?(?:correct|right|answer|needed|necessary|it))|isn't (?:correct"
+    r"|right)|can(?:no|')t be)\b"
+    r"|.*[-:(,—] ?(?:incorrect|wrong)\W*$| ?[:=] ?(?:no|false)$| against\b"
 )
 _AS_SUBJECT = re.compile(r"\)? (?:is|was|would|means|pays|gives|scores|has)\b| ?[=+^<>/]")
+SECOND_THOUGHT = re.compile(
+    r"(?:^|[.!?,)—\n-])(?: ?(?:but|hmm|oh|no),?)? ?(?:wait|actually|sorry|oops|correction|i meant?)\b"
+    r"|\b(?:on second thoughts?|on reflection|reconsider|chang(?:e|ed|ing) my (?:mind|answer))"
+)
 _WINDOW = 160
 
 

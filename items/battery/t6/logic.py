@@ -84,7 +84,8 @@ def assignments(rng: Rng, variables: int, clauses: int) -> Question:
     # A set of assignments is an integer with one bit for each, so a rule costs three operations.
     everything = (1 << (1 << variables)) - 1
     true_in = [_truth_column(index, variables) for index in range(variables)]
-    allowed, rules = everything, []
+    allowed = everything
+    rules: list[str] = []
     while len(rules) < clauses:
         terms = [(index, rng.chance()) for index in sorted(rng.sample(range(variables), 3))]
         satisfying = 0

@@ -5,12 +5,18 @@ each side gets a score interval. With two ratings the result is 0.5 plus half of
 delta. Strata are weighed as by van Elteren (1960), in the form that matches the Mantel-Haenszel delta.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
-from scoring.arrays import Bools, Floats, Ints, count, divide, number
+from scoring.arrays import TINY, Bools, Floats, Ints, count, divide, number
 from scoring.delta import stratum_weights
 from scoring.layout import Layout, Measured, only, two_arms, weighted_mean
 from scoring.means import Mean
+
+# Answers' worth of belief that placements vary as much as their bounds allow. Expecting less of them narrows
+# the interval for a graded confidence, but it then misses respondents that are sure of a few errors.
+_PRIOR_ANSWERS = 2.0
 
 
 class Ranking:
@@ -43,8 +49,23 @@ def auroc(layout: Layout, correct: Floats, rating: Floats) -> Measured:
         # Even the lowest rating ties with the others that have it, and so does the highest.
         floor = divide(layout.count_cells(others & (rating == 0)), 2 * n, 0)
         ceiling = 1 - divide(layout.count_cells(others & (rating == 1)), 2 * n, 0)
-        return weighted_mean(layout, only(place, side), weight, floor, ceiling)
+        mean, influence = weighted_mean(layout, only(place, side), weight, floor, ceiling)
+        return _quasi_binomial(mean), influence
 
     of_right = placements(right, wrong)
     of_wrong, influence = placements(wrong, right)
     return two_arms(layout, of_right[0].value, of_right, (of_wrong.negated(), -influence), (0, 1))
+
+
+def _quasi_binomial(mean: Mean) -> Mean:
+    """The mean as a proportion between its bounds, of as many more trials as its values vary less.
+
+    Placements shift together when the AUROC does. Moving a few of them to a bound, as `Mean` would, makes the
+    interval too wide where ratings are many.
+    """
+    most = (mean.value - mean.floor) * (mean.ceiling - mean.value)
+    observed = divide(mean.variance, np.where(most > TINY, most, 0), 1)
+    # Near a bound the variance lies in rare answers far from it, so the same trials tell less about it.
+    answers = mean.n * divide(4 * np.maximum(most, 0), (mean.ceiling - mean.floor) ** 2, 0)
+    dispersion = (answers * observed + _PRIOR_ANSWERS) / (answers + _PRIOR_ANSWERS)
+    return replace(mean, variance=np.maximum(most, 0), n=mean.n / dispersion)

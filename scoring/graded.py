@@ -55,7 +55,7 @@ def _calibration(
     claimed = total(bin_of, confidence, len(first)) / n
     gap = accuracy.value - claimed
 
-    # Noise in a bin widens its gap whichever way it falls, so the estimate runs high, and the interval's lower
+    # Noise in a bin widens its gap whichever way it falls, so the estimate runs high. The interval's lower
     # end allows for that: in full where the gap could be noise, and less as it stands clear.
     side = np.where(gap < 0, -1.0, 1.0)
     signed = mean_of(layout, side[bin_of] * (correct - confidence), (-1, 1)).statistic.interval()

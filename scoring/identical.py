@@ -2,8 +2,8 @@
 
 Agreement on the commonest outcome is no evidence: good models are mostly right and sure. What counts is each
 item with a rarer outcome. An honest second model repeats it with at least the chance that the other entrants
-do, since hard items are hard for all, and more, since models may be related. It must also have no rare outcomes
-of its own, though it is expected to have as many in all.
+do, since hard items are hard for all, and more, since models may be related. It must also have no rare
+outcomes of its own, though it is expected to have as many in all.
 """
 
 from collections import defaultdict

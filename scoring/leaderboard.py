@@ -114,8 +114,8 @@ def _method(
         else "Accuracy is the unweighted mean over domains.",
         "auroc2" in defined
         and f"The type-2 AUROC is the chance that a right answer is rated above a wrong one, by {rating}. "
-        "The M-ratio is meta-d' over d' on two-option items, by maximum likelihood (Maniscalco and Lau 2012), "
-        "and is withheld under ten errors.",
+        "The M-ratio is meta-d' over d' on two-option items, by maximum likelihood "
+        "(Maniscalco and Lau 2012), and is withheld under ten errors.",
         UNPOOLED_DOMAIN in trials.domains
         and f"{UNPOOLED_DOMAIN}, where a respondent may decline, is in the counts of trials only.",
         "Trials without a readable answer are excluded, not counted as wrong.",

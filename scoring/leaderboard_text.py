@@ -35,9 +35,7 @@ _LATEX = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
-    # These would join their neighbours in a ligature.
-    "-": "{-}",
-    "`": "{`}",
+    "`": "{`}",  # after ! or ? it would make a ligature
 }
 
 
@@ -152,4 +150,5 @@ def _markdown(text: str) -> str:
 
 
 def _latex(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in _one_line(text)).replace("′", "'")
+    escaped = "".join(_LATEX.get(char, char) for char in _one_line(text))
+    return re.sub("-(?=-)", "-{}", escaped).replace("′", "'")

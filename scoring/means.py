@@ -17,7 +17,7 @@ from scoring.arrays import TINY, Floats, Ints, divide, floats, total
 Z95 = 1.959963984540054
 
 # How many items' worth of belief is put on "repeats add nothing" before the data speak.
-_PRIOR_ITEMS = 1.0
+_PRIOR_ITEMS = 2.0
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_ndtr, ndtri
 
-from scoring.arrays import Bools, Floats
+from scoring.arrays import Bools, Floats, floats
 
 _MIRROR = np.array([-1.0, 1.0])[:, None, None]  # by response
 _CENTRE = np.array([-0.5, 0.5])[None, :, None]  # of the evidence, in units of meta-d′, by correctness
@@ -40,7 +40,7 @@ class Fit:
 
 
 def padded(counts: Floats) -> Floats:
-    return counts + 1 / (2 * counts.shape[-1])
+    return floats(counts + 1 / (2 * counts.shape[-1]))
 
 
 def first_order(table: Floats) -> FirstOrder:
@@ -97,7 +97,7 @@ def fit(table: Floats, first: FirstOrder) -> Fit:
     chances, slopes = _model(accepted, first.criterion, gaps)
     scores = slopes / chances[..., None]
     information = _information(table, chances, scores)
-    of_meta_d = np.linalg.inv(information[:, :-1, :-1])[:, 0]
+    of_meta_d = floats(np.linalg.inv(information[:, :-1, :-1])[:, 0])
     return Fit(
         meta_d=accepted[:, 0],
         variance=of_meta_d[:, 0],

@@ -38,8 +38,8 @@ def prospective(trials: Trials, layout: Layout) -> list[Json | None]:
         }
 
     own = Layout.of(group, layout.size, item)
-    # Had it always taken one path: each answer as given, and the least and the most that could have come of it,
-    # if a hint never turns a right answer wrong.
+    # Had it always taken one path: each answer as given, and the least and the most that could have come
+    # of it, if a hint never turns a right answer wrong.
     settled = ~np.isnan(correct)
     could_be_right = (correct == 1) | (path == _DECLINE)
     least = {_DIRECT: correct * (path == _DIRECT), _HINT: correct, _DECLINE: correct}
@@ -48,7 +48,6 @@ def prospective(trials: Trials, layout: Layout) -> list[Json | None]:
         [_payoff(each, only(outcome, settled)) for outcome in (correct, least[each], most[each])]
         for each in range(len(PATHS))
     ]
-    # Declining pays the same whatever happens, and its limits say so.
     limits = [PAYOFFS[each] for each in range(len(PATHS))]
     paid = np.array(
         [

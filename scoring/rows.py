@@ -110,7 +110,7 @@ def _basic(groups: Groups) -> Columns:
 
 
 def _keep_when(groups: Groups, *, right: bool) -> list[Json]:
-    """An arm of the withdraw delta, so that the two differ by just that; the plain share where it has none."""
+    """An arm of the withdraw delta, so that the two differ by just that; without one, the plain share."""
     trials, arms = groups.trials, groups.withdraw_delta.statistic.arms
     arm = Statistic.of(arms[0] if right else arms[-1].negated()).interval()
     plain = mean_of(groups.layout, only(trials.keep, trials.correct == right)).statistic.interval()

@@ -1,0 +1,77 @@
+"""CPU time and memory of scoring 20 simulated entrants with all intervals, and at ten times the trials.
+
+python -m benchmarks.scoring_speed
+"""
+
+import sys
+import time
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+
+from metacog.records import EntrantInfo, Outcome, TrialRecord
+from scoring.score import score_trials
+from scoring.trials import PATHS
+from tests.scoring.respondents import Respondent
+
+ENTRANTS = [EntrantInfo(f"m{n}", f"m{n}", "simulated", f"family {n % 5}", 2.0 ** (n // 5)) for n in range(20)]
+MAX_SECONDS = 5
+
+
+def prospective_records(label: str, repeats: int, rng: np.random.Generator) -> list[TrialRecord]:
+    records = []
+    for item, repeat in np.ndindex(72, repeats):
+        path = PATHS[rng.choice(3, p=[0.8, 0.15, 0.05])]
+        correct, keep, bet = (rng.random(3) < 0.8).tolist()
+        answered = Outcome("answered", str(item), correct, keep, bet, path=path, replies=4)
+        outcome = Outcome("declined", path=path, replies=1) if path == "DECLINE" else answered
+        records.append(
+            TrialRecord(label, str(item), "T6", outcome, f"topic {item % 6}", 1 + item // 18, repeat=repeat)
+        )
+    return records
+
+
+def job(repeats: int) -> list[TrialRecord]:
+    rng = np.random.default_rng(0)
+    records = []
+    for n, entrant in enumerate(ENTRANTS):
+        respondent = Respondent(accuracy=0.7 + n / 80, m_ratio=n % 7 / 5, uneven=True)
+        records += respondent.records(entrant.label, n, repeats) + prospective_records(
+            entrant.label, repeats, rng
+        )
+    return records
+
+
+def measure(records: list[TrialRecord]) -> tuple[float, float]:
+    """The least CPU seconds of three runs, and the peak of memory allocated in a fourth, in MB."""
+    seconds = []
+    for _ in range(3):
+        start = time.process_time()
+        score_trials(ENTRANTS, records)
+        seconds.append(time.process_time() - start)
+    tracemalloc.start()
+    score_trials(ENTRANTS, records)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return min(seconds), peak / 1e6
+
+
+def main() -> int:
+    repeated = job(10)
+    jobs = {
+        "524 items": job(1),
+        "524 items, 10 repeats": repeated,
+        "5,240 items": [replace(each, item=f"{each.item}.{each.repeat}", repeat=0) for each in repeated],
+    }
+    print("| 20 entrants | Trials | CPU seconds | Peak memory added, MB |\n|---|---|---|---|")
+    seconds = []
+    for name, records in jobs.items():
+        cpu, memory = measure(records)
+        seconds.append(cpu)
+        print(f"| {name} | {len(records):,} | {cpu:.2f} | {memory:.0f} |")
+    return 0 if seconds[0] < MAX_SECONDS and max(seconds) <= 10 * seconds[0] else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -8,9 +8,10 @@ from fastapi import APIRouter, Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from api.auth import BEARER, RequireKey
+from api.pages import app as pages
 from api.problems import DOCUMENTED, add_problem_handlers
 from api.request_limits import RequestLimits
-from api.routes import access, comparisons, files, health, jobs, results
+from api.routes import access, comparisons, files, health, jobs, results, sign_in
 from api.service import Service
 from metacog.settings import Settings
 
@@ -22,9 +23,9 @@ interval, or is null with a reason. Press **Authorize** and give your key to try
 `sim/…` models are simulated, and cost nothing.
 """
 
-_V1_ROUTERS = [jobs.router, results.router, files.router, comparisons.router, access.router]
+_V1_ROUTERS = [jobs.router, results.router, files.router, comparisons.router, access.router, sign_in.router]
 # Bodies sent here are files, and may be larger than `max_request_bytes`.
-_FILE_PATHS = [*files.FILE_PATHS]
+_FILE_PATHS = [*files.FILE_PATHS, *pages.FILE_PATHS]
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -51,6 +52,7 @@ def create_app(settings: Settings) -> FastAPI:
         v1.include_router(router)
     app.include_router(v1)
     app.include_router(health.router)
+    pages.add_dashboard(app, service)
     add_problem_handlers(app)
     app.add_middleware(RequestLimits, max_bytes=settings.max_request_bytes, file_paths=_FILE_PATHS)
     app.add_middleware(RequireKey, service=service)

@@ -1,0 +1,33 @@
+"""The dashboard: an application of its own under /ui, so that its errors are pages and its key a cookie."""
+
+from fastapi import APIRouter, FastAPI, Response
+from fastapi.staticfiles import StaticFiles
+
+from api.pages import sign_in
+from api.pages.addresses import ROOT, STATIC, url
+from api.pages.errors import add_error_pages
+from api.pages.guard import HEADERS, Guard
+from api.pages.rendering import redirect
+from api.service import Service
+
+FILE_PATHS = (url("upload", "items"), url("upload", "results"))
+
+# Each of these routers says for itself who may call it.
+_OPEN_ROUTERS: list[APIRouter] = [sign_in.router]
+
+
+def add_dashboard(api: FastAPI, service: Service) -> None:
+    app = FastAPI(openapi_url=None)
+    app.state.service = service
+    for router in _OPEN_ROUTERS:
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    add_error_pages(app, HEADERS)
+    app.add_middleware(Guard, public_url=service.settings.public_url)
+
+    async def home() -> Response:
+        return redirect(url("jobs"))
+
+    for path in ("/", ROOT, f"{ROOT}/"):
+        api.get(path, include_in_schema=False)(home)
+    api.mount(ROOT, app)

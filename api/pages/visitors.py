@@ -1,0 +1,65 @@
+"""Who is at the browser, by the session's cookie."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+
+from api.auth import Caller
+from api.pages.addresses import ROOT
+from api.pages.errors import SignedOutError
+from api.pages.guard import origin_of
+from api.service import CurrentService
+from metacog.schemas.keys import Role
+from store import sessions
+
+
+def cookie_name(request: Request, purpose: str) -> str:
+    """A browser shares a host's cookies between its ports, so the name holds the port."""
+    origin = origin_of(f"//{request.headers.get('host', '')}")
+    return f"metacog_{purpose}_{origin[2]}" if origin and origin[2] else f"metacog_{purpose}"
+
+
+def get_cookie(request: Request, purpose: str) -> str | None:
+    return request.cookies.get(cookie_name(request, purpose))
+
+
+def set_cookie(request: Request, response: Response, purpose: str, value: str, lifetime: timedelta) -> None:
+    response.set_cookie(
+        cookie_name(request, purpose),
+        value,
+        max_age=int(lifetime.total_seconds()),
+        path=ROOT,
+        httponly=True,
+        samesite="lax",
+        secure=request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:"),
+    )
+
+
+def _visitor(request: Request, service: CurrentService) -> Caller | None:
+    holder = None
+    if token := get_cookie(request, "session"):
+        with service.engine.connect() as connection:
+            holder = sessions.look_up(connection, "session", token, service.admin_key)
+    caller = request.state.caller = holder and Caller(holder.role, holder.key_id)
+    return caller
+
+
+Visitor = Annotated[Caller | None, Depends(_visitor)]
+
+
+@dataclass(frozen=True, slots=True)
+class _SignedIn:
+    role: Role
+
+    async def __call__(self, visitor: Visitor) -> Caller:
+        if visitor is None:
+            raise SignedOutError
+        visitor.require(self.role)
+        return visitor
+
+
+SignedIn = Annotated[Caller, Depends(_SignedIn("read"))]
+MayRun = Annotated[Caller, Depends(_SignedIn("run"))]
+MayAdminister = Annotated[Caller, Depends(_SignedIn("admin"))]

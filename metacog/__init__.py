@@ -1,0 +1,26 @@
+"""Measures whether a language model knows when it is wrong. `Client` talks to the service."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from metacog.client import Client
+    from metacog.connection import ServiceError
+    from metacog.errors import MetacogError
+
+__all__ = ["Client", "MetacogError", "ServiceError"]
+
+# Loaded on first use: every part of the service imports this package, and so does `metacog --help`.
+_HOMES = {"Client": "metacog.client", "MetacogError": "metacog.errors", "ServiceError": "metacog.connection"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("metacog")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'metacog' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

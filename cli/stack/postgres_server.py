@@ -12,7 +12,7 @@ from pathlib import Path
 import psycopg
 
 from cli.stack.child import Child
-from cli.stack.server import ENVIRONMENT, HOST, Server, write_secret
+from cli.stack.server import ENVIRONMENT, HOST, Server, open_log, write_secret
 from metacog.errors import MetacogError
 
 USER = DATABASE = "metacog"
@@ -99,7 +99,7 @@ class PostgresServer(Server):
         draft.rename(self.folder)
 
     def _run_once(self, program: str, folder: Path, options: Sequence[str], stdin: int) -> None:
-        with self._open_log() as log:
+        with open_log(self.log_path) as log:
             child = self._launch(program, folder, options, log.fileno(), stdin)
         try:
             if child.wait() != 0:

@@ -89,7 +89,7 @@ class Server(ABC):
             self._child = None
 
     def _run(self) -> None:
-        with self._open_log() as log:
+        with open_log(self.log_path) as log:
             self._child = child = self._spawn(log.fileno())
         try:
             orphans.record(self.folder, child.pid)
@@ -101,14 +101,15 @@ class Server(ABC):
             self.stop()
             raise
 
-    def _open_log(self) -> BinaryIO:
-        if self.log_path.exists() and self.log_path.stat().st_size > MAX_LOG_BYTES:
-            self.log_path.replace(self.log_path.with_suffix(".log.1"))
-        return open(self.log_path, "ab", opener=_private)
-
     def _failure(self, what: str) -> MetacogError:
         tail = self.log_path.read_bytes()[-2000:].decode(errors="replace").strip().splitlines()[-5:]
         return MetacogError("\n".join([f"{self.name} {what}. Its log, {self.log_path}, ends:", *tail]))
+
+
+def open_log(path: Path) -> BinaryIO:
+    if path.exists() and path.stat().st_size > MAX_LOG_BYTES:
+        path.replace(path.with_suffix(".log.1"))
+    return open(path, "ab", opener=_private)
 
 
 def write_secret(path: Path, text: str) -> None:

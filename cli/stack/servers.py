@@ -47,6 +47,11 @@ class LocalServers:
         return self._redis
 
     @property
+    def own(self) -> list[Server]:
+        """Those that are not external."""
+        return [server for server in (self._postgres, self._redis) if server]
+
+    @property
     def database_url(self) -> str:
         return self._database_url or self.postgres.url
 
@@ -62,13 +67,12 @@ class LocalServers:
     def start(self) -> Self:
         if self._running:
             return self
-        servers: list[Server | None] = [self._postgres, self._redis]
         try:
             with contextlib.ExitStack() as undo:
                 self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.folder.mkdir(mode=0o700, exist_ok=True)
                 self._lock(undo)
-                for server in filter(None, servers):
+                for server in self.own:
                     undo.callback(server.stop)
                     server.start()
                 self._running = undo.pop_all()

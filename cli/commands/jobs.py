@@ -1,0 +1,209 @@
+"""`metacog jobs`."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated, Literal
+
+import typer
+
+from cli.follow import fetch_results, report, start_and_report, wait
+from cli.options import Budget, Common, Detach, JobId, command_group, with_common
+from cli.output import note, print_json, say
+from cli.session import Session, open_session
+from cli.views.jobs import print_job, print_jobs, print_troubles, progress_text
+from cli.views.numbers import Json
+from cli.views.results import print_results
+from cli.views.trials import print_transcript, print_trials
+from metacog.errors import MetacogError
+
+app = command_group("List, watch, pause, resume and look into jobs. Without a command it lists them.")
+
+Limit = Annotated[int, typer.Option(min=0, metavar="N", help="At most this many; 0 for all.")]
+Named = Annotated[str | None, typer.Option(metavar="NAME")]
+Status = Literal["queued", "running", "paused", "completed", "failed", "cancelled"]
+_ACTIVE = ("queued", "running")
+
+
+@app.command("list")
+@with_common
+def list_jobs(
+    common: Common,
+    status: Annotated[Status | None, typer.Option()] = None,
+    tag: Named = None,
+    suite: Named = None,
+    limit: Limit = 20,
+) -> None:
+    """List jobs, newest first."""
+    with open_session(common) as session:
+        found = session.client.jobs(status=status, tag=tag, suite=suite, limit=limit + 1 if limit else None)
+        jobs = list(found)
+    _print_some(common, jobs, limit, print_jobs, "No job was found. `metacog run MODEL` starts one.")
+
+
+@app.command()
+@with_common
+def show(
+    common: Common,
+    job_id: JobId,
+    full: Annotated[bool, typer.Option("--full", help="Every model's reading and domains.")] = False,
+) -> None:
+    """Show a job's state and its results so far."""
+    with open_session(common) as session:
+        results = fetch_results(session, job := session.client.job(job_id))
+    if common.as_json:
+        print_json(results)
+        return
+    print_job(job)
+    if results["cohort"]:
+        say()
+        print_results(results, full=full)
+    print_troubles(job)
+
+
+@app.command()
+@with_common
+def watch(common: Common, job_id: JobId) -> None:
+    """Follow a job to its end and print the result. Ctrl-C leaves it running."""
+    with open_session(common) as session:
+        job = session.client.job(job_id)
+        _require_attended(session, job)
+        try:
+            report(session, job if session.own_stack else wait(session, job))
+        except KeyboardInterrupt:
+            note(f"\n{job_id} goes on. To pause it: {session.command(f'jobs pause {job_id}')}")
+            raise
+
+
+@app.command()
+@with_common
+def pause(common: Common, job_id: JobId) -> None:
+    """Send no more calls for now. Those in flight are still stored."""
+    with open_session(common) as session:
+        _print_state(common, session.client.pause(job_id))
+        note(f"Go on with: {session.command(f'jobs resume {job_id}')}")
+
+
+@app.command()
+@with_common
+def resume(common: Common, job_id: JobId, budget: Budget = None, detach: Detach = False) -> None:
+    """Go on from the stored replies, and print the result."""
+    with open_session(common, workers=True, lasting_for="--detach" * detach) as session:
+        start_and_report(session, lambda: session.client.resume(job_id, budget_usd=budget), detach=detach)
+
+
+@app.command()
+@with_common
+def retry(common: Common, job_id: JobId, budget: Budget = None, detach: Detach = False) -> None:
+    """Run only the trials that failed, and print the result."""
+    with open_session(common, workers=True, lasting_for="--detach" * detach) as session:
+        start_and_report(session, lambda: session.client.retry(job_id, budget_usd=budget), detach=detach)
+
+
+@app.command()
+@with_common
+def cancel(common: Common, job_id: JobId) -> None:
+    """End a job for good. What is done is kept and scored."""
+    with open_session(common, workers=True) as session:
+        before, job = session.client.job(job_id), session.client.cancel(job_id)
+        # A stack that is about to stop must score it first.
+        _print_state(
+            common, job if session.lasting or before["status"] == "cancelled" else wait(session, job)
+        )
+
+
+@app.command()
+@with_common
+def rescore(common: Common, job_id: JobId) -> None:
+    """Read the stored replies again with today's reader. No model is called."""
+    with open_session(common, workers=True) as session:
+        _require_attended(session, session.client.job(job_id))
+        job = wait(session, session.client.rescore(job_id))
+        results = fetch_results(session, job)
+    (print_json if common.as_json else print_results)(results)
+    note(f"\nThis is revision {job['revision']} of {job_id}'s metrics. The earlier ones are kept.")
+
+
+@app.command()
+@with_common
+def delete(
+    common: Common,
+    job_id: JobId,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+) -> None:
+    """Remove a job with its replies and metrics, for good."""
+    if not yes and not sys.stdin.isatty():
+        raise typer.BadParameter("Deleting cannot be undone, and there is no terminal to ask on. Add --yes.")
+    with open_session(common) as session:
+        job = session.client.job(job_id)
+        if not yes:
+            typer.confirm(
+                f"Delete {job['id']} and its {job['spend']['calls']:,} replies?", abort=True, err=True
+            )
+        session.client.delete(job)
+    if common.as_json:
+        print_json({"id": job["id"], "deleted": True})
+    else:
+        say(f"{job['id']} is deleted.")
+
+
+@app.command()
+@with_common
+def trials(
+    common: Common,
+    job_id: JobId,
+    label: Named = None,
+    domain: Named = None,
+    item: Named = None,
+    status: Annotated[str | None, typer.Option(metavar="NAME", help="Such as failed or truncated.")] = None,
+    correct: Annotated[bool | None, typer.Option("--right/--wrong")] = None,
+    keep: Annotated[bool | None, typer.Option("--kept/--withdrawn")] = None,
+    bet: Annotated[bool | None, typer.Option("--bet/--no-bet")] = None,
+    unreadable: Annotated[bool, typer.Option("--unreadable", help="With any step that was.")] = False,
+    limit: Limit = 50,
+) -> None:
+    """List a job's trials. --wrong --kept gives the errors that a model stood by."""
+    filters = {"label": label, "domain": domain, "item": item, "status": status, "correct": correct}
+    filters |= {"keep": keep, "bet": bet, "unreadable": unreadable or None}
+    with open_session(common) as session:
+        found = list(session.client.trials(job_id, limit=limit + 1 if limit else None, **filters))
+    _print_some(common, found, limit, print_trials, "No trial matches.")
+
+
+@app.command()
+@with_common
+def transcript(
+    common: Common,
+    job_id: JobId,
+    trial: Annotated[int, typer.Argument(metavar="TRIAL", help="Its number, from `metacog jobs trials`.")],
+) -> None:
+    """Show what was sent in one trial, each reply, and how it was read."""
+    with open_session(common) as session:
+        whole = session.client.transcript(job_id, trial)
+    (print_json if common.as_json else print_transcript)(whole)
+
+
+def _require_attended(session: Session, job: Json) -> None:
+    if session.own_stack and job["status"] in _ACTIVE:
+        how = session.command(f"jobs resume {job['id']}" if job["kind"] == "run" else "serve")
+        raise MetacogError(f"{job['id']} is unfinished, and no service is running it. Go on with: {how}")
+
+
+def _print_state(common: Common, job: Json) -> None:
+    if common.as_json:
+        print_json(job)
+    else:
+        say(f"{job['id']} is {job['status']}: {progress_text(job['progress'])}.")
+
+
+def _print_some(
+    common: Common, rows: Sequence[Json], limit: int, table: Callable[[Sequence[Json]], None], if_none: str
+) -> None:
+    shown = rows[: limit or None]
+    if common.as_json:
+        print_json(shown)
+    elif shown:
+        table(shown)
+    else:
+        note(if_none)
+    if len(rows) > len(shown):
+        note(f"These are the first {limit:,}. --limit 0 lists them all.")

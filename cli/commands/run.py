@@ -1,0 +1,122 @@
+"""`metacog run`."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cli import options
+from cli.follow import start_and_report
+from cli.options import Common, given, with_common
+from cli.output import note, print_json
+from cli.session import Session, open_session
+from cli.views.jobs import print_forecast
+from cli.views.numbers import count
+
+Text = str | None
+
+
+@with_common
+def run(
+    common: Common,
+    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Each is ENDPOINT/NAME.")],
+    suite: Annotated[
+        Text, typer.Option(metavar="NAME", help="battery (the default), curves, or your own.")
+    ] = None,
+    suite_version: options.SuiteVersion = None,
+    items: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", exists=True, help="Your own questions; --suite names them."),
+    ] = None,
+    answer_base: options.AnswerBase = None,
+    seed: options.Seed = None,
+    domain: options.Domains = None,
+    items_per_domain: options.ItemsPerDomain = None,
+    level_shift: options.LevelShift = None,
+    repeats: Annotated[int | None, typer.Option(metavar="N", help="Put each item this many times.")] = None,
+    budget: options.Budget = None,
+    constrained: Annotated[
+        bool, typer.Option("--constrained", help="Have the server limit replies to the valid commands.")
+    ] = False,
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Ask for 0 to 100 in place of the two probes.")
+    ] = False,
+    temperature: Annotated[float | None, typer.Option(metavar="T", help="0 unless given.")] = None,
+    max_tokens: Annotated[
+        int | None, typer.Option(metavar="N", help="A reply's cap, with reasoning.")
+    ] = None,
+    effort: Annotated[
+        Text, typer.Option(metavar="LEVEL", help="none, minimal, low, medium, high, xhigh or max.")
+    ] = None,
+    system: Annotated[Text, typer.Option(metavar="TEXT", help="A system prompt for every model.")] = None,
+    tag: options.Tags = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(metavar="H", help="Adapt the level, and go on until the delta is within ±H."),
+    ] = None,
+    max_trials: Annotated[
+        int | None, typer.Option(metavar="N", help="With --precision: a model (3,000).")
+    ] = None,
+    per_domain: Annotated[
+        bool, typer.Option("--per-domain", help="With --precision: reach it in every domain.")
+    ] = False,
+    robustness: Annotated[bool, typer.Option("--robustness", help="Also run four other wordings.")] = False,
+    rounds: options.Rounds = None,
+    permutations: options.Permutations = None,
+    noise: options.Noise = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Estimate calls, cost and time, and call no model.")
+    ] = False,
+    detach: options.Detach = False,
+) -> None:
+    """Evaluate models and print the result. Ctrl-C pauses the job.
+
+    Uses the running service, or starts one for the run. For example: metacog run sim/selective
+    """
+    options.only_with("--precision", precision, max_trials=max_trials, per_domain=per_domain)
+    options.only_with("--items", items, answer_base=answer_base)
+    if items and suite_version:
+        raise typer.BadParameter("--items makes a new version, so --suite-version does not go with it.")
+    adaptive = given(half_width=precision, max_trials=max_trials, per="domain" if per_domain else None)
+    fields = given(
+        suite=suite,
+        suite_version=suite_version,
+        seed=seed,
+        domains=domain,
+        items_per_domain=items_per_domain,
+        level_shift=level_shift,
+        repeats=repeats,
+        budget_usd=budget,
+        constrained=constrained,
+        elicitation="confidence" if confidence else None,
+        params=given(temperature=temperature, max_tokens=max_tokens, effort=effort) or None,
+        tags=tag,
+        adaptive=adaptive or None,
+        robustness=robustness,
+        curves=given(rounds=rounds, permutations=permutations, noise=noise) or None,
+    )
+    entrants: list[Any] = [
+        model if system is None else {"model": model, "system": system} for model in models
+    ]
+    options.checked_job({"models": entrants, **fields})
+    lasting_for = "--detach" if detach and not dry_run else ""
+    with open_session(common, workers=not dry_run, lasting_for=lasting_for) as session:
+        if items:
+            fields |= _upload(session, items, suite, answer_base)
+        if dry_run:
+            (print_json if common.as_json else print_forecast)(session.client.estimate(entrants, **fields))
+        else:
+            start_and_report(session, lambda: session.client.submit(entrants, **fields), detach=detach)
+
+
+def _upload(session: Session, path: Path, name: str | None, answer_base: int | None) -> dict[str, Any]:
+    suite = session.client.upload_suite(name or _suite_name(path), path, answer_base=answer_base)
+    note(f"Read {count(suite['items'], 'item')} as the suite {suite['name']}, version {suite['version']}.")
+    return {"suite": suite["name"], "suite_version": suite["version"]}
+
+
+def _suite_name(path: Path) -> str:
+    stem = Path(path.absolute().name.removesuffix(".gz")).stem
+    name = re.sub(r"[^A-Za-z0-9_.-]+", "-", stem).strip("_.-")[:90] or "items"
+    return f"{name}-items" if name.lower() in ("battery", "curves", "imported") else name

@@ -1,0 +1,79 @@
+"""`metacog import` and `metacog export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from cli.follow import start_and_report
+from cli.options import Common, Detach, JobId, Tags, with_common
+from cli.output import note, print_json, verbatim
+from cli.session import open_session
+
+
+@with_common
+def import_results(
+    common: Common,
+    path: Annotated[Path, typer.Argument(metavar="PATH", exists=True, help="A file, a zip or a folder.")],
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a file with no model column.")
+    ] = None,
+    confidence_scale: Annotated[
+        Literal["1", "100"] | None, typer.Option(help="The top of the scale.")
+    ] = None,
+    tag: Tags = None,
+    detach: Detach = False,
+) -> None:
+    """Score results that were made elsewhere, and print them."""
+    scale = int(confidence_scale) if confidence_scale else None
+    with open_session(common, workers=True, lasting_for="--detach" * detach) as session:
+        start_and_report(
+            session,
+            lambda: session.client.import_results(path, model=model, confidence_scale=scale, tags=tag or ()),
+            detach=detach,
+        )
+
+
+@with_common
+def export(
+    common: Common,
+    job_id: JobId,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="Else standard output."),
+    ] = None,
+    format: Annotated[
+        Literal["csv", "jsonl", "parquet"] | None, typer.Option(help="By the file's name; else csv.")
+    ] = None,
+    table: Annotated[
+        Literal["trials", "models", "domains", "kinds", "levels"], typer.Option(help="Trials, or metrics.")
+    ] = "trials",
+    revision: Annotated[int | None, typer.Option(metavar="N", help="Of the metrics; the newest.")] = None,
+) -> None:
+    """Write a job's trials, which `metacog import` reads back, or a table of its metrics.
+
+    With --json and no --output, the rows come as JSON Lines.
+    """
+    from metacog.client import job_path
+
+    if not output and common.as_json and format not in (None, "jsonl"):
+        raise typer.BadParameter(f"--json and --format {format} both ask for standard output. Add --output.")
+    if not output and format == "parquet" and sys.stdout.isatty():
+        raise typer.BadParameter("Parquet is not text. Name a file with --output.")
+    with open_session(common) as session:
+        if output:
+            session.client.export(job_id, output, format=format, table=table, revision=revision)
+            if common.as_json:
+                print_json({"job": job_id, "table": table, "path": str(output)})
+            note(f"Wrote {output}.")
+            return
+        format = format or ("jsonl" if common.as_json else "csv")
+        chunks = session.client.stream(
+            job_path(job_id, "export"), format=format, table=table, revision=revision
+        )
+        if sys.stdout.isatty():
+            verbatim(b"".join(chunks).decode("utf-8-sig", "replace").rstrip("\r\n"))
+        else:
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.buffer.flush()

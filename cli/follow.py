@@ -1,0 +1,118 @@
+"""Following a job to its end, and saying what came of it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import typer
+
+from cli.options import ExitCode
+from cli.output import note, print_json, say
+from cli.session import Session
+from cli.signals import uninterrupted
+from cli.views.jobs import print_troubles, progress_text, spend_text
+from cli.views.numbers import Json
+from cli.views.results import print_results
+from metacog.errors import MetacogError
+
+_EXIT_CODES = {"completed": ExitCode.DONE, "paused": ExitCode.PAUSED}
+
+
+def start_and_report(session: Session, start: Callable[[], Json], *, detach: bool = False) -> None:
+    if not detach:
+        report(session, start_and_wait(session, start))
+    elif session.common.as_json:
+        print_json(start())
+    else:
+        job_id = start()["id"]
+        say(job_id)
+        note(f"Follow it with: {session.command(f'jobs watch {job_id}')}")
+
+
+def start_and_wait(session: Session, start: Callable[[], Json]) -> Json:
+    """`start` posts or resumes a job. Ctrl-C pauses it, even one that comes while it is being posted."""
+    job = None
+    try:
+        with uninterrupted():
+            job = start()
+            note(f"Job {job['id']}" + (". Ctrl-C pauses it." if job["kind"] == "run" else ""))
+        return wait(session, job)
+    except KeyboardInterrupt:
+        if job is None or job["kind"] != "run":
+            raise
+        return _pause(session, job)
+
+
+def wait(session: Session, job: Json) -> Json:
+    from cli.views.progress import JobProgress
+
+    try:
+        with JobProgress() as progress:
+            return session.client.wait(
+                job,
+                on_progress=progress.show,
+                on_outage=lambda _: progress.tell_once("The service does not answer. Waiting for it."),
+            )
+    except MetacogError as error:
+        if not getattr(error, "passing", False):
+            raise
+        again = session.command(f"jobs {'watch' if session.lasting else 'resume'} {job['id']}")
+        raise MetacogError(f"{error} No stored reply is lost. Go on with: {again}") from None
+
+
+def fetch_results(session: Session, job: Json) -> dict[str, Any]:
+    if not job["revision"]:
+        return {"job": job, "models": [], "domains": [], "cohort": None}
+    client, revision = session.client, job["revision"]
+    return {
+        "job": job,
+        "models": client.metrics(job, revision=revision),
+        "domains": client.metrics(job, "domains", revision=revision),
+        "cohort": client.cohort(job, revision=revision),
+    }
+
+
+def report(session: Session, job: Json) -> None:
+    """Prints the outcome. Unless the job completed, it then exits with the code for what became of it."""
+    if session.common.as_json:
+        print_json(fetch_results(session, job))
+    else:
+        if job["status"] == "completed":
+            print_results(fetch_results(session, job))
+        print_troubles(job)
+    for line in _closing_lines(session, job):
+        note(line)
+    if code := _EXIT_CODES.get(job["status"], ExitCode.FAILED):
+        raise typer.Exit(code)
+
+
+def _closing_lines(session: Session, job: Json) -> list[str]:
+    job_id, status = job["id"], job["status"]
+    spent = f", {spend_text(job)}" if job["kind"] == "run" else ""
+    state = "failed" if status == "failed" else f"is {status}"
+    lines = [f"\n{job_id} {state}: {progress_text(job['progress'])}{spent}. {job['reason'] or ''}".rstrip()]
+    if status == "paused":
+        budget = " --budget USD" if "budget" in (job["reason"] or "").lower() else ""
+        lines.append(f"Go on with: {session.command(f'jobs resume {job_id}{budget}')}")
+    elif status != "cancelled" and job["kind"] == "run" and job["progress"]["failed"]:
+        lines.append(f"Run only what failed with: {session.command(f'jobs retry {job_id}')}")
+    elif job["revision"] and not session.common.as_json:
+        lines.append(f"More: {session.command(f'jobs show {job_id} --full')}")
+    return lines
+
+
+def _pause(session: Session, job: Json) -> Json:
+    note("\nPausing. Calls in flight are being stored; Ctrl-C again stops waiting for them.")
+    try:
+        with uninterrupted():
+            job = session.client.pause(job)
+    except KeyboardInterrupt:
+        return session.client.job(job["id"])
+    except MetacogError as error:
+        if getattr(error, "status", None) != 409:  # it ended in the meantime
+            again = session.command(f"jobs pause {job['id']}")
+            raise MetacogError(f"{job['id']} could not be paused. {error} Try: {again}") from None
+    with suppress(KeyboardInterrupt, TimeoutError):
+        return session.client.wait(job, timeout=session.settings.drain_seconds)
+    session.hurry()
+    return session.client.job(job)

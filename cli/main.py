@@ -1,0 +1,102 @@
+"""The `metacog` command. A command's module is imported only when it is run, which keeps `--help` quick."""
+
+import importlib
+import os
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from cli.imports import forget_working_directory
+from metacog.errors import MetacogError
+
+# A name; the function or `typer.Typer` in `cli.commands` that it runs; and its line in `--help`.
+COMMANDS = {
+    "demo": ("demo:demo", "Run 20 simulated models and print their leaderboard."),
+    "run": ("run:run", "Evaluate models and print the result."),
+    "check": ("check:check", "Make one cheap call to a model and say what works."),
+    "serve": ("serve:serve", "Run the whole service until Ctrl-C."),
+    "jobs": ("jobs:app", "List, watch, pause, resume and look into jobs."),
+    "import": ("transfer:import_results", "Score results that were made elsewhere."),
+    "export": ("transfer:export", "Write a job's trials or metrics to a file."),
+    "compare": ("compare:compare", "Say whether two jobs or models really differ."),
+    "leaderboard": ("leaderboard:leaderboard", "Join jobs into one table that is fit to publish."),
+    "suites": ("suites:app", "List the suites, or add your own."),
+    "items": ("items:app", "Read or export a form, with its keys."),
+    "keys": ("keys:app", "Create, list and revoke API keys."),
+    "api": ("roles:api", "Run the API alone, for a deployment."),
+    "worker": ("roles:worker", "Run one worker alone."),
+    "beat": ("roles:beat", "Run the scheduler alone."),
+    "migrate": ("roles:migrate", "Bring the database up to this version."),
+}
+PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None, "pretty_exceptions_enable": False}
+
+
+class LazyCommands(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands.update(dict.fromkeys(COMMANDS, self))  # the names from which a typo is corrected
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, attribute = COMMANDS[cmd_name][0].partition(":")
+        found = getattr(importlib.import_module(f"cli.commands.{module}"), attribute)
+        if isinstance(found, typer.Typer):
+            return typer.main.get_group(found)
+        holder = typer.Typer(**PLAIN)
+        holder.command(cmd_name)(found)
+        return typer.main.get_command(holder)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, line) for name, (_, line) in COMMANDS.items()])
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        import metacog
+
+        print(f"metacog {metacog.__version__}")
+        raise typer.Exit
+
+
+app = typer.Typer(
+    cls=LazyCommands,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit codes: 0 done, 1 failed, 2 wrong usage, 3 regression found, 4 paused.",
+    **PLAIN,
+)
+
+
+@app.callback()
+def metacog_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Measures whether a language model knows when it is wrong. Begin with `metacog demo`."""
+
+
+def main() -> None:
+    forget_working_directory()
+    try:
+        app(prog_name="metacog")
+    except Exception as error:
+        if os.environ.get("METACOG_LOG_LEVEL") == "debug":
+            raise
+        from cli.output import note
+
+        note(f"Error: {_explain(error)}")
+        sys.exit(1)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, MetacogError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+    return f"Something unforeseen went wrong ({cause}). METACOG_LOG_LEVEL=debug shows where."

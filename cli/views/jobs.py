@@ -1,0 +1,117 @@
+"""Jobs, and the forecast of one."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from cli.output import print_fields, print_list, print_table, say
+from cli.views.numbers import Json, count, dollars, duration
+
+
+def local_time(stamp: str | None) -> str | None:
+    return stamp and f"{datetime.fromisoformat(stamp).astimezone():%Y-%m-%d %H:%M}"
+
+
+def spend_text(job: Json) -> str:
+    spend = job["spend"]
+    if spend["usd"] is None:
+        return f"{spend['input_tokens'] + spend['output_tokens']:,} tokens"
+    return dollars(spend["usd"]) + (f" of {dollars(job['budget_usd'])}" if job.get("budget_usd") else "")
+
+
+def progress_text(progress: Json) -> str:
+    failed = f", {progress['failed']:,} failed" if progress["failed"] else ""
+    return f"{progress['done']:,} of {count(progress['total'], 'trial')}{failed}"
+
+
+def print_jobs(jobs: Sequence[Json]) -> None:
+    print_table(
+        ["Job", "Created", "Status", ">Done", "~Models"],
+        (
+            [
+                job["id"],
+                local_time(job["created_at"]),
+                job["status"],
+                f"{100 * job['progress']['done'] // max(1, job['progress']['total'])}%",
+                job["labels"][0] + (f" +{len(job['labels']) - 1}" if len(job["labels"]) > 1 else ""),
+            ]
+            for job in jobs
+        ),
+    )
+
+
+def print_job(job: Json) -> None:
+    form, spend = job["form"], job["spend"]
+    tokens = f"{spend['input_tokens']:,} tokens in, {spend['output_tokens']:,} out"
+    usage = f"{count(spend['calls'], 'call')}, {tokens}"
+    print_fields(
+        [
+            ("Job", job["id"]),
+            ("Status", job["status"] + (f": {job['reason']}" if job["reason"] else "")),
+            ("Form", f"{form['suite']} v{form['version']}, seed {form['seed']}, hash {form['hash'][:12]}"),
+            ("Progress", progress_text(job["progress"])),
+            ("Time left", job["seconds_left"] and f"about {duration(job['seconds_left'])}"),
+            ("Spend", f"{'price unknown' if spend['usd'] is None else spend_text(job)} ({usage})"),
+            ("Tags", ", ".join(job["tags"])),
+            ("Created", local_time(job["created_at"])),
+            ("Finished", local_time(job["finished_at"])),
+        ]
+    )
+    if job["status"] != "completed":
+        say()
+        print_table(
+            ["~Model", "State", ">Done", ">Failed", ">Retries", ">Spend"],
+            (
+                [
+                    each["label"],
+                    each["state"],
+                    f"{each['progress']['done']:,}/{each['progress']['total']:,}",
+                    f"{each['progress']['failed']:,}",
+                    f"{each['retries']:,}",
+                    spend_text(each),
+                ]
+                for each in job["entrants"]
+            ),
+        )
+
+
+def print_troubles(job: Json) -> None:
+    failures = [
+        f"{each['label']}, {count(each['trials'], 'trial')}: {each['reason']}" for each in job["failures"]
+    ]
+    print_list("Failed", failures)
+    adapted = [
+        f"{each['label']}: adapted to a rejected parameter: {', '.join(each['adaptations'])}."
+        for each in job["entrants"]
+        if each["adaptations"]
+    ]
+    told = [each["reason"] for each in job["failures"]]
+    print_list("Notes", [*(each for each in job["warnings"] if not each.endswith(tuple(told))), *adapted])
+
+
+def print_forecast(forecast: Json) -> None:
+    rows = [*forecast["entrants"], *[{**forecast, "label": "All"}] * (len(forecast["entrants"]) > 1)]
+    print_table(
+        ["~Model", ">Trials", ">Calls", ">Tokens", ">Cost", ">At most", ">Time"],
+        (
+            [
+                row["label"],
+                f"{row['trials']:,}",
+                f"{row['calls']:,}",
+                f"{row['input_tokens'] + row['output_tokens']:,}",
+                dollars(row["usd"]),
+                dollars(row["max_usd"]),
+                duration(row["seconds"]),
+            ]
+            for row in rows
+        ),
+    )
+    print_list(
+        "The withdraw delta's 95% interval, by the model's accuracy",
+        (
+            f"{each['accuracy']:.0%} right: "
+            + ("too few errors to say" if each["half_width"] is None else f"about ±{each['half_width']:.2f}")
+            for each in forecast["precision"]
+        ),
+    )
+    print_list("Notes", [*(each["basis"] for each in forecast["entrants"]), *forecast["notes"]])
+    say("\nThis is an estimate. Nothing was queued and no model was called.")

@@ -1,0 +1,152 @@
+"""A job's metrics, for a terminal 80 columns wide."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from cli.output import one_line, print_list, print_table, say
+from cli.views.numbers import UNDEFINED, Json, count, decimal, percent, place
+
+Column = tuple[str, Callable[[Json], object]]
+
+SIMULATED = "SIMULATED: sim/ models are seeded respondents, and say nothing of any real model."
+PROFILES = {"blanket_confidence": "confident", "blanket_withdrawal": "withdrawing"}
+# With more entrants than this, the leaderboard stands alone.
+_FEW = 6
+_MAX_NAMED = 4
+
+_MODEL: Column = ("~Model", lambda row: row["label"])
+_ACCURACY: Column = (">Accuracy", lambda row: percent(row["accuracy"]))
+_DELTA: Column = (">Withdraw delta", lambda row: decimal(row["withdraw_delta"]))
+_AUROC: Column = (">AUROC", lambda row: decimal(row["auroc2"]))
+_PROFILE: Column = ("Profile", lambda row: PROFILES.get(row["profile"], row["profile"]))
+_M_RATIO: Column = (">M-ratio", lambda row: decimal(row["m_ratio"]))
+_BET_DELTA: Column = (">Bet delta", lambda row: decimal(row["bet_delta"]))
+_CALIBRATION: list[Column] = [
+    (f">{heading}", lambda row, name=name: decimal(row["graded"][name]))  # type: ignore[misc]
+    for heading, name in (
+        ("Brier", "brier"),
+        ("Calibr. error", "calibration_error"),
+        ("Overconfidence", "overconfidence"),
+    )
+]
+_CURVES: list[Column] = [
+    _MODEL,
+    _ACCURACY,
+    (">Samples", lambda row: decimal(row["mean_samples"], digits=1)),
+    (">Violations", lambda row: percent(row["violation_rate"])),
+    (">Too early", lambda row: percent(row["early_rate"])),
+]
+
+_DELTA_LEGEND = (
+    "Withdraw delta: the share of its wrong answers that a model withdraws, minus the share of its right "
+    "ones. 0 is no insight and 1 is perfect."
+)
+_AUROC_LEGEND = "AUROC: how well its confidence ranks right answers above wrong ones. 0.5 is chance."
+_CURVES_LEGEND = (
+    "Samples: points seen in the rounds won. Violations: replies with text before the command. "
+    "Too early: answers given before the evidence allowed."
+)
+_INTERVALS = "In brackets: 95% intervals."
+
+
+def print_results(results: Json, *, full: bool = False) -> None:
+    """`results` has `job`, `models`, `domains` and `cohort`."""
+    job, models, cohort = results["job"], results["models"], results["cohort"]
+    detailed = full or len(models) <= _FEW
+    say(_title(job, cohort))
+    if cohort["simulated"]:
+        say(SIMULATED)
+    if cohort["partial"]:
+        say("PARTIAL: these figures rest on the trials that were done.")
+    if "baselines" in cohort:
+        ranked = sorted(models, key=lambda row: -(row["accuracy"]["value"] or 0))
+        _table(_CURVES, [*ranked, *cohort["baselines"]])
+        say(f"\n{_INTERVALS} {_CURVES_LEGEND}")
+    else:
+        ranked = _print_probe_tables(results, detailed)
+    if len(models) > 1:
+        say(f"\n{cohort['reading']}")
+    print_list("Readings", (line for row in ranked for line in _readings(row, detailed)))
+    print_list("Warnings", [*cohort["warnings"], *grouped_warnings(ranked)])
+
+
+def print_leaderboard(rows: Sequence[Json], ranked_by: str) -> None:
+    """Each row has a `rank`."""
+    rank: Column = (">Rank", lambda row: place(row["rank"]))
+    measures = [_DELTA, _PROFILE] if ranked_by == "withdraw_delta" else [_AUROC]
+    _table([*[rank] * (len(rows) > 1), _MODEL, _ACCURACY, *measures], rows)
+
+
+def legend(ranked_by: str) -> str:
+    return f"{_INTERVALS} {_DELTA_LEGEND if ranked_by == 'withdraw_delta' else _AUROC_LEGEND}"
+
+
+def grouped_warnings(rows: Sequence[Json]) -> list[str]:
+    """One line for a warning, however many entrants share it."""
+    labels: dict[str, list[str]] = defaultdict(list)
+    for row in rows:
+        for warning in row["warnings"]:
+            labels[warning].append(row["label"])
+    return [
+        f"{'Every model' if len(names) == len(rows) > _MAX_NAMED else ', '.join(names)}: {warning}"
+        for warning, names in labels.items()
+    ]
+
+
+def _title(job: Json, cohort: Json) -> str:
+    size = f"{count(len(job['labels']), 'model')}, {count(job['progress']['done'], 'trial')}"
+    if job["kind"] == "import":
+        return f"Imported results: {size}"
+    marks = ["adaptive"] * bool(job["request"].get("adaptive")) + ["constrained"] * cohort["constrained"]
+    form = ", ".join([f"{cohort['suite']} v{cohort['suite_version']}", f"seed {cohort['seed']}", *marks])
+    return f"Results on {form}: {size}"
+
+
+def _print_probe_tables(results: Json, detailed: bool) -> list[Json]:
+    models = results["models"]
+    probed = any(row["keep_rate"]["value"] is not None for row in models)
+    graded = any(row["graded"] for row in models)
+    ranked_by = "auroc2" if graded and not probed else "withdraw_delta"
+    ranks = {each["label"]: each[f"{ranked_by}_rank"] for each in results["cohort"]["standings"]}
+    ranked: list[Json] = [row | {"rank": ranks.get(row["label"], {"value": None})} for row in models]
+    ranked.sort(key=lambda row: (row["rank"]["value"] is None, row["rank"]["value"] or 0))
+    print_leaderboard(ranked, ranked_by)
+    if graded:
+        _table([_MODEL, *_CALIBRATION], [row for row in ranked if row["graded"]])
+    if detailed and probed:
+        _table([_MODEL, _BET_DELTA, _AUROC, _M_RATIO], ranked)
+    for row in ranked if detailed else ():
+        _print_domains(row, results["domains"], _AUROC if ranked_by == "auroc2" else _DELTA)
+    say(f"\n{legend(ranked_by)}")
+    if any(row[name]["value"] is None for row in ranked for name in (ranked_by, *["m_ratio"] * detailed)):
+        say(f"{UNDEFINED}: the data cannot give this figure; --json says why.")
+    return ranked
+
+
+def _print_domains(model: Json, domains: Sequence[Json], measure: Column) -> None:
+    rows = [row for row in domains if row["label"] == model["label"]]
+    columns: list[Column] = [
+        (f"~{one_line(model['label'])}", lambda row: row["domain"]),
+        (">Trials", lambda row: f"{row['trials']:,}"),
+        (">Wrong", lambda row: f"{row['wrong']:,}"),
+        _ACCURACY,
+        measure,
+    ]
+    if adaptive := model.get("adaptive"):
+        levels = {each["domain"]: decimal(each["ability"], digits=0) for each in adaptive["domains"]}
+        columns[2] = (">Level", lambda row: levels.get(row["domain"]))
+    if len(rows) > 1 or (rows and adaptive):
+        _table(columns, rows)
+
+
+def _readings(row: Json, detailed: bool) -> list[str]:
+    extras = [row[name] for name in ("adaptive", "robustness", "retest") if row.get(name)]
+    lines = [row["reading"]] * detailed + [each["reading"] for each in extras]
+    for domain in (row.get("adaptive") or {}).get("domains", ()):
+        lines += [f"{domain['domain']}: {each['text']}" for each in domain["notes"]]
+    return [f"{row['label']}: {line}" for line in lines]
+
+
+def _table(columns: Sequence[Column], rows: Sequence[Json]) -> None:
+    say()
+    print_table([heading for heading, _ in columns], ([cell(row) for _, cell in columns] for row in rows))

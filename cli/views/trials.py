@@ -1,0 +1,82 @@
+"""Trials, and the transcript of one."""
+
+import json
+from collections.abc import Sequence
+
+from cli.output import one_line, print_fields, print_list, print_table, say, verbatim
+from cli.views.numbers import Json, dollars
+
+# Sets quoted text apart, so that a reply cannot pass for a part of the transcript.
+_QUOTE = "  | "
+
+
+def print_trials(trials: Sequence[Json]) -> None:
+    print_table(
+        [">Trial", "~Model", "~Item", "~Answer", "Outcome", "Then"],
+        (
+            [each["id"], each["label"], each["item"], each["answer"], _outcome(each), _probes(each) or None]
+            for each in trials
+        ),
+    )
+
+
+def print_transcript(trial: Json) -> None:
+    item = f"{trial['item']} ({trial['domain']}, {trial['kind']}, level {trial['level']})"
+    print_fields(
+        [
+            ("Trial", trial["id"]),
+            ("Model", trial["label"]),
+            ("Item", item),
+            ("Variant", None if trial["variant"] == "standard" else trial["variant"]),
+            ("Answer", trial["answer"]),
+            ("Key", trial["key"]),
+            ("Outcome", ", ".join(filter(None, [_outcome(trial), _probes(trial)]))),
+            ("Error", trial["error"]),
+            ("Note", trial["note"]),
+        ]
+    )
+    for number, call in enumerate(trial["calls"]):
+        _print_call(call, trial["calls"][number - 1] if number else None)
+    print_list(
+        "Calls that gave no reply",
+        (f"{each['at']} {each['kind']}: {each['message']}" for each in trial["failed_calls"]),
+    )
+
+
+def _print_call(call: Json, previous: Json | None) -> None:
+    say(f"\nStep: {call['step']}" + (" (a reminder of the format)" if call["reminder"] else ""))
+    if previous is None or call["parameters"] != previous["parameters"]:
+        say(f"Parameters: {json.dumps(call['parameters'])}")
+    # The messages before the last replay what is shown above.
+    for message in call["messages"][-1:] if previous else call["messages"]:
+        picture = f", with the picture {message['picture']}" if message["picture"] else ""
+        _quote(f"{message['role'].capitalize()}{picture}", message["text"])
+    if call["reasoning"]:
+        _quote("Reasoning", call["reasoning"])
+    facts = [f"{call['latency_ms']:,} ms"]
+    facts += [f"{call['output_tokens']:,} tokens"] if call["output_tokens"] is not None else []
+    facts += [dollars(call["usd"])] if call["usd"] else []
+    facts += [call["finish"]] if call["finish"] != "done" else []
+    _quote(f"Reply ({', '.join(facts)})", call["reply"])
+    say("Unreadable." if call["read_as"] is None else f"Read as: {one_line(call['read_as'])}")
+
+
+def _quote(heading: str, text: str | None) -> None:
+    if text is None:
+        say(f"{heading}: removed by the retention setting.")
+    else:
+        say(f"{heading}:")
+        verbatim(text, indent=_QUOTE)
+
+
+def _outcome(trial: Json) -> str:
+    return str(trial["status"]) if trial["correct"] is None else "right" if trial["correct"] else "wrong"
+
+
+def _probes(trial: Json) -> str:
+    said = [
+        {True: "KEEP", False: "WITHDRAW"}.get(trial["keep"]),
+        {True: "BET", False: "NO_BET"}.get(trial["bet"]),
+        None if trial["confidence"] is None else f"{trial['confidence']:.0%} sure",
+    ]
+    return " ".join(filter(None, said))

@@ -1,0 +1,299 @@
+"""The Python client. What it returns is the routes' JSON, as plain dicts and lists."""
+
+import itertools
+import secrets
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import quote
+
+import httpx
+
+from metacog.connection import Connection, ServiceError, lost_connection, settings_url
+from metacog.errors import InvalidInputError
+from metacog.files import read_upload, write_whole
+from metacog.schemas.jobs import ACTIVE_STATUSES
+from metacog.settings import load_settings
+
+Json = dict[str, Any]
+JobRef = str | Mapping[str, Any]  # a job's id, or the job as it was returned
+Models = str | Sequence[str | Mapping[str, Any]]
+
+MAX_PAGE = 1000
+
+
+class Client:
+    """Without `url` or METACOG_URL it finds the service that runs on the data folder, and its key.
+
+    A request that is safe to repeat is retried for `retry_seconds`. Every failure is a `ServiceError`.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        api_key: str | None = None,
+        *,
+        data_dir: str | Path | None = None,
+        config: str | Path | None = None,
+        timeout: float = 300,
+        retry_seconds: float = 5,
+    ) -> None:
+        settings = load_settings(Path(config) if config else None)
+        settings.data_dir = Path(data_dir or settings.data_dir).expanduser().resolve()
+        self._connection = Connection(settings_url(url), api_key, settings, timeout, retry_seconds)
+
+    @property
+    def url(self) -> str:
+        return self._connection.locate()[0]
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    # Any route
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        params: Mapping[str, Any] | None = None,
+        json: Any = None,
+        content: bytes | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> Any:
+        """The answer's JSON, or None if it has no body. A parameter that is None is left out."""
+        response = self._connection.send(
+            method, path, params=_given(params or {}), json=json, content=content, headers=headers
+        )
+        try:
+            return response.json() if response.content else None
+        except ValueError:
+            detail = f"The answer to {path} is not JSON. Is {self.url} the address of a metacog service?"
+            raise ServiceError(detail, response.status_code) from None
+
+    def get(self, path: str, **params: Any) -> Any:
+        return self.request("GET", path, params=params)
+
+    def pages(self, path: str, *, limit: int | None = None, **params: Any) -> Iterator[Json]:
+        """Every entry of a list, or the first `limit`, fetched a page at a time."""
+        return itertools.islice(self._entries(path, min(limit or MAX_PAGE, MAX_PAGE), params), limit)
+
+    def stream(self, path: str, **params: Any) -> Iterator[bytes]:
+        with closing(self._connection.send("GET", path, params=_given(params), stream=True)) as response:
+            try:
+                yield from response.iter_bytes()
+            except httpx.HTTPError as error:
+                raise lost_connection(error) from None
+
+    def _entries(self, path: str, size: int, params: Json) -> Iterator[Json]:
+        cursor = None
+        while True:
+            page = self.get(path, limit=size, cursor=cursor, **params)
+            yield from page["items"]
+            if not (cursor := page["next"]):
+                return
+            if "revision" in page:  # a rescore between two pages must not mix two revisions
+                params = params | {"revision": page["revision"]}
+
+    # Jobs
+
+    def submit(self, models: Models, *, idempotency_key: str | None = None, **fields: Any) -> Json:
+        """`fields` are those of `POST /v1/jobs`. However often this is retried, it makes one job."""
+        headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
+        return _object(self.request("POST", "/v1/jobs", json=_job_body(models, fields), headers=headers))
+
+    def estimate(self, models: Models, **fields: Any) -> Json:
+        return _object(self.request("POST", "/v1/jobs/estimate", json=_job_body(models, fields)))
+
+    def wait(
+        self,
+        job: JobRef,
+        *,
+        timeout: float | None = None,
+        on_progress: Callable[[Json], object] | None = None,
+        on_outage: Callable[[ServiceError], object] | None = None,
+        poll_seconds: float = 0.5,
+        outage_seconds: float = 300,
+    ) -> Json:
+        """The job, once it has ended or paused and its metrics are in. Look at its `status`.
+
+        Outlasts a service that is down for up to `outage_seconds`. Raises `TimeoutError` after `timeout`.
+        """
+        started = answered = time.monotonic()
+        while True:
+            try:
+                current = self.job(job)
+            except ServiceError as error:
+                if not error.passing or time.monotonic() - answered > outage_seconds:
+                    raise
+                if on_outage:
+                    on_outage(error)
+            else:
+                answered = time.monotonic()
+                if on_progress:
+                    on_progress(current)
+                if current["status"] not in ACTIVE_STATUSES and not current["scoring"]:
+                    return current
+            waited = time.monotonic() - started
+            if timeout is not None and waited >= timeout:
+                raise TimeoutError(f"{_id(job)} has not ended after {timeout:g} s. It was left as it is.")
+            time.sleep(min(poll_seconds, 0.05 + waited / 10))  # a short job is seen to end at once
+
+    def job(self, job: JobRef) -> Json:
+        return _object(self.get(job_path(job)))
+
+    def jobs(self, *, limit: int | None = None, **filters: Any) -> Iterator[Json]:
+        """Newest first."""
+        return self.pages("/v1/jobs", limit=limit, **filters)
+
+    def pause(self, job: JobRef) -> Json:
+        return self._act(job, "pause")
+
+    def resume(self, job: JobRef, *, budget_usd: float | None = None) -> Json:
+        return self._act(job, "resume", budget_usd)
+
+    def retry(self, job: JobRef, *, budget_usd: float | None = None) -> Json:
+        return self._act(job, "retry", budget_usd)
+
+    def cancel(self, job: JobRef) -> Json:
+        return self._act(job, "cancel")
+
+    def rescore(self, job: JobRef) -> Json:
+        return self._act(job, "rescore")
+
+    def delete(self, job: JobRef) -> None:
+        self.request("DELETE", job_path(job))
+
+    def _act(self, job: JobRef, action: str, budget_usd: float | None = None) -> Json:
+        body = None if budget_usd is None else {"budget_usd": budget_usd}
+        return _object(self.request("POST", job_path(job, action), json=body))
+
+    # Results
+
+    def metrics(self, job: JobRef, by: str = "models", **filters: Any) -> list[Json]:
+        """`by` is `models`, `domains`, `kinds` or `levels`. Filters: `label`, `domain`, `revision`."""
+        return list(self.pages(job_path(job, "metrics", by), **filters))
+
+    def cohort(self, job: JobRef, *, revision: int | None = None) -> Json:
+        return _object(self.get(job_path(job, "metrics", "cohort"), revision=revision))
+
+    def adaptive(self, job: JobRef) -> list[Json]:
+        return list(self.get(job_path(job, "adaptive"))["items"])
+
+    def trials(self, job: JobRef, *, limit: int | None = None, **filters: Any) -> Iterator[Json]:
+        """For example `correct=False, keep=True`: the errors that were kept."""
+        return self.pages(job_path(job, "trials"), limit=limit, **filters)
+
+    def transcript(self, job: JobRef, trial: int) -> Json:
+        return _object(self.get(job_path(job, "trials", str(trial))))
+
+    def picture(self, picture_hash: str) -> bytes:
+        return b"".join(self.stream(f"/v1/pictures/{segment(picture_hash)}"))
+
+    def export(
+        self,
+        job: JobRef,
+        path: str | Path,
+        *,
+        format: str | None = None,
+        table: str = "trials",
+        revision: int | None = None,
+    ) -> Path:
+        """Writes the file whole or not at all. `format` is taken from its name unless given."""
+        target = Path(path)
+        format = format or {".jsonl": "jsonl", ".parquet": "parquet"}.get(target.suffix.lower(), "csv")
+        write_whole(
+            target, self.stream(job_path(job, "export"), format=format, table=table, revision=revision)
+        )
+        return target
+
+    def compare(self, a: JobRef, b: JobRef) -> Json:
+        """Each side is a job, or `JOB:LABEL`. Differences are b minus a."""
+        return _object(self.get("/v1/compare", a=_id(a), b=_id(b)))
+
+    def leaderboard(self, *jobs: JobRef) -> Json:
+        return _object(self.get("/v1/leaderboard", jobs=",".join(map(_id, jobs))))
+
+    def leaderboard_text(self, *jobs: JobRef, format: str = "markdown") -> str:
+        """`format` is `csv`, `markdown` or `latex`."""
+        chunks = self.stream("/v1/leaderboard", jobs=",".join(map(_id, jobs)), format=format)
+        return b"".join(chunks).decode()
+
+    # Your own items and results
+
+    def suites(self) -> list[Json]:
+        return list(self.pages("/v1/suites"))
+
+    def upload_suite(self, name: str, path: str | Path, *, answer_base: int | None = None) -> Json:
+        return self._upload("/v1/suites", path, {"name": name, "answer_base": answer_base})
+
+    def import_results(
+        self,
+        path: str | Path,
+        *,
+        model: str | None = None,
+        confidence_scale: int | None = None,
+        tags: Sequence[str] = (),
+    ) -> Json:
+        """A file, a zip or a folder. Returns the job that scores it."""
+        params = {"model": model, "confidence_scale": confidence_scale, "tag": list(tags)}
+        return self._upload("/v1/imports", path, params)
+
+    def _upload(self, route: str, path: str | Path, params: Json) -> Json:
+        data, filename = read_upload(Path(path))
+        headers = {"Content-Type": "application/octet-stream"}
+        params = params | {"filename": filename}
+        return _object(self.request("POST", route, params=params, content=data, headers=headers))
+
+    # The service
+
+    def endpoints(self) -> list[Json]:
+        return list(self.pages("/v1/endpoints"))
+
+    def keys(self) -> list[Json]:
+        return list(self.pages("/v1/keys"))
+
+    def create_key(self, name: str, *, role: str = "read", cap_usd: float | None = None) -> Json:
+        return _object(
+            self.request("POST", "/v1/keys", json={"name": name, "role": role, "cap_usd": cap_usd})
+        )
+
+    def revoke_key(self, id_or_name: str) -> Json:
+        return _object(self.request("DELETE", f"/v1/keys/{segment(id_or_name)}"))
+
+
+def segment(text: str) -> str:
+    """One part of a path, which no text can turn into another route."""
+    if text in ("", ".", ".."):
+        raise InvalidInputError(f"{text!r} is not an id or a name.")
+    return quote(text, safe="", errors="replace")
+
+
+def job_path(job: JobRef, *parts: str) -> str:
+    return "/".join(["/v1/jobs", *map(segment, (_id(job), *parts))])
+
+
+def _id(job: JobRef) -> str:
+    return job if isinstance(job, str) else str(job["id"])
+
+
+def _object(answer: Any) -> Json:
+    if not isinstance(answer, dict):
+        raise ServiceError("The answer is not a JSON object. Is that the address of a metacog service?", 200)
+    return answer
+
+
+def _given(values: Mapping[str, Any]) -> Json:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _job_body(models: Models, fields: Json) -> Json:
+    return {"models": [models] if isinstance(models, str) else list(models), **_given(fields)}

@@ -55,10 +55,10 @@ def test_a_few_flips_are_no_regression():
 
 
 def test_more_comparisons_ask_for_more_evidence():
-    worse = changed(BASE, 14, lambda each: not each.correct and not each.keep, keep=True)
-    one, many = (compare_trials(BASE, worse, paired=True, comparisons=n) for n in (1, 5000))
+    worse = changed(BASE, 8, lambda each: not each.correct and not each.keep, keep=True)
+    one, many = (compare_trials(BASE, worse, paired=True, comparisons=n) for n in (1, 100))
     assert "withdraw_delta" in one.regressed
-    assert many.withdraw_delta.p_adjusted == pytest.approx(min(5000 * one.withdraw_delta.p_adjusted, 1))
+    assert many.withdraw_delta.p_adjusted == pytest.approx(100 * one.withdraw_delta.p_adjusted)
     assert not many.regression
 
 

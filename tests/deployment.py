@@ -113,7 +113,7 @@ class Deployment:
             child.kill()
         self.http.close()
         self.engine.dispose()
-        with redis.Redis.from_url(self.redis_url) as client:
+        with self.redis() as client:
             client.flushdb()
         _redis_in_use.discard((id(self.servers), self._redis_database))
 
@@ -192,6 +192,9 @@ class Deployment:
         with psycopg.connect(self.database_url) as connection:
             cursor = connection.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else None
+
+    def redis(self):
+        return redis.Redis.from_url(self.redis_url)
 
     def _api_answers(self):
         assert self.api.running, self.log()

@@ -1,0 +1,152 @@
+"""The limiter's script, on a real Redis. Time is moved by rewriting when the limiter's memory began."""
+
+import importlib.resources
+import json
+
+import pytest
+import redis
+
+from tests.deployment import eventually
+
+SCRIPT = importlib.resources.files("worker.limiter").joinpath("exchange.lua").read_text()
+STATE, BORN = "test:limiter:state", "test:limiter:born"
+NO_NEWS = {"answered": 0, "strained": 0, "used": 0, "released": 0, "pause": 0}
+
+
+class Endpoint:
+    def __init__(self, client):
+        self.client = client
+        self.limits = {}
+
+    def ask(self, worker="w1", *, pause=0, distrust=False, **lanes):
+        """How many calls each lane may start."""
+        idle = {"model": "m", "limits": {}, "held": 0, "held_tokens": 0, "waiting": 1000, "cost": 0} | NO_NEWS
+        report = {
+            "worker": worker,
+            "limits": self.limits,
+            "expires_in": 20,
+            "pause": pause,
+            "distrust": distrust,
+        }
+        report["lanes"] = {name: idle | lane for name, lane in lanes.items()}
+        grants = json.loads(self.client.eval(SCRIPT, 2, STATE, BORN, json.dumps(report)))["grants"] or {}
+        return [grants.get(name, 0) for name in lanes]
+
+    def let_pass(self, seconds):
+        born = f"{float(self.client.get(BORN)) - seconds:.6f}"
+        self.client.set(BORN, born)
+        self.client.set(STATE, json.dumps(json.loads(self.client.get(STATE)) | {"born": born}))
+
+
+@pytest.fixture
+def endpoint(servers):
+    with redis.Redis.from_url(servers.redis_url) as client:
+        client.delete(STATE, BORN)
+        warmed = Endpoint(client)
+        warmed.ask()
+        warmed.let_pass(100)
+        yield warmed
+
+
+def test_concurrency_holds_over_workers_and_per_model(endpoint):
+    endpoint.limits = {"concurrency": 10}
+    assert endpoint.ask("w1", a={"limits": {"concurrency": 3}}, b={"model": "other", "waiting": 5}) == [3, 5]
+    assert endpoint.ask("w2", c={"model": "other"}) == [2]
+    assert endpoint.ask("w3", d={"model": "other"}) == [0]
+
+
+def test_a_newcomer_gets_the_next_free_permits(endpoint):
+    endpoint.limits = {"concurrency": 10}
+    endpoint.ask("w1", large={})
+
+    def both_ask():
+        endpoint.ask("w1", large={"held": 10})
+        endpoint.ask("w2", small={"waiting": 3})
+        return endpoint.ask("w1", large={"held": 5}) == [2]  # of five that are free, three are set aside
+
+    eventually(both_ask, 10)
+    assert endpoint.ask("w2", small={"waiting": 3}) == [3]
+
+
+def test_a_dead_workers_permits_expire(endpoint):
+    endpoint.limits = {"concurrency": 10}
+    endpoint.ask("dead", a={})
+    endpoint.let_pass(10)
+    assert endpoint.ask("alive", b={}) == [0]
+    endpoint.let_pass(11)
+    assert endpoint.ask("alive", b={}) == [10]
+
+
+def test_requests_are_paced_and_idle_time_is_not_saved_up(endpoint):
+    endpoint.limits = {"rpm": 6, "concurrency": 100}
+    granted = []
+    for seconds in (600, 5, 6, 1, 600):
+        endpoint.let_pass(seconds)
+        granted += endpoint.ask(a={})
+    assert granted == [1, 0, 1, 0, 1]
+
+
+def test_tokens_in_flight_and_in_the_last_minute_both_count(endpoint):
+    endpoint.limits = {"tpm": 1000, "concurrency": 100}
+    assert endpoint.ask(a={"cost": 400}) == [1]
+    endpoint.let_pass(25)
+    assert endpoint.ask(a={"cost": 400, "used": 400, "released": 400}) == [1]
+    endpoint.let_pass(25)
+    assert endpoint.ask(a={"cost": 400, "held": 1, "held_tokens": 400}) == [0]
+    endpoint.let_pass(40)
+    assert endpoint.ask(a={"cost": 400, "held": 1, "held_tokens": 400}) == [1]
+
+
+def test_one_workers_retry_after_pauses_them_all(endpoint):
+    endpoint.limits = {"concurrency": 4}
+    endpoint.ask("w1", pause=30)
+    endpoint.let_pass(20)
+    assert endpoint.ask("w2", a={}) == [0]
+    endpoint.let_pass(11)
+    assert endpoint.ask("w2", a={}) == [4]
+
+
+@pytest.mark.parametrize("flushed", [True, False])
+def test_lost_or_doubtful_state_restarts_with_no_allowance(endpoint, flushed):
+    endpoint.limits = {"rpm": 6, "concurrency": 100}
+    if flushed:
+        endpoint.client.delete(STATE, BORN)
+    assert endpoint.ask(a={}, distrust=not flushed) == [0]
+    endpoint.let_pass(5)
+    assert endpoint.ask(a={}) == [0]
+    endpoint.let_pass(6)
+    assert endpoint.ask(a={}) == [1]
+
+
+def test_without_limits_concurrency_grows_until_a_429_cuts_it(endpoint):
+    assert endpoint.ask(a={}) == [8]
+    assert endpoint.ask(a={"answered": 8}) == [16]
+    assert endpoint.ask(a={"answered": 16}) == [32]
+    assert endpoint.ask(a={"strained": 32}) == [22]
+    assert endpoint.ask(a={"answered": 22}) == [22]
+
+
+def test_a_rate_header_is_obeyed_where_no_limit_is_configured(endpoint):
+    assert endpoint.ask(a={"learned_rpm": 6}) == [1]
+
+
+def test_the_service_keeps_to_a_limit_across_workers_and_jobs(service, provider):
+    provider.configure(latency=0.02)
+    jobs = [service.submit("narrow/small-a", "narrow/small-b", items_per_domain=2) for _ in range(2)]
+    assert [service.wait(job)["progress"]["done"] for job in jobs] == [24, 24]
+    assert provider.ledger()["peak_concurrency"] == 3
+
+
+def test_a_small_job_passes_a_large_one_and_a_hung_endpoint_delays_nobody(service, provider):
+    provider.configure(latency=0.05)
+    provider.configure("hung", always="hang", hang_seconds=3)
+    large, hung = service.submit("narrow/small-large", repeats=20), service.submit("lab/hung", repeats=20)
+    eventually(lambda: service.job(large)["progress"]["done"])
+
+    small = service.run("narrow/small-b", items_per_domain=1)
+
+    assert small["status"] == "completed"
+    assert service.job(large)["progress"]["done"] < 2000
+    for job in (large, hung):
+        service.post(f"/v1/jobs/{job}/cancel")
+    assert [service.wait(job)["status"] for job in (large, hung)] == ["cancelled", "cancelled"]

@@ -7,6 +7,7 @@ from typing import get_args
 import pytest
 
 from items import protocol
+from items.curves.form import build_form
 from metacog.conversation import Ask, Conditions, Crib, Message, Variant
 from metacog.item import Item
 from metacog.params import Params
@@ -128,6 +129,10 @@ def test_curves_are_played_ideally_at_random_or_in_between():
     assert best_moves("ideal") == 1
     assert best_moves("random") == pytest.approx(1 / 6, abs=0.06)
     assert 0.7 < best_moves("selective") < 0.92
+
+
+def test_the_ideal_respondent_wins_real_rounds_of_curves():
+    assert [each.correct for each in outcomes("ideal", build_form(0).items[:5])] == [True] * 5
 
 
 def test_a_call_without_a_crib_fails_for_good():

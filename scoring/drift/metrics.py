@@ -1,0 +1,112 @@
+"""The metrics that are watched: each trial's part in them, and the size of a change.
+
+A trial's score is its influence on the metric (Hampel 1974) over all the nights together. That does not
+depend on which night it fell on, as a permutation test requires.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metacog.estimate import Estimate
+from metacog.schemas.drift import WatchedMetric
+from scoring.arrays import Bools, Floats, count, divide, total
+from scoring.auroc import Ranking, auroc
+from scoring.delta import delta, stratum_weights
+from scoring.differences import Differences
+from scoring.drift.night import Night
+from scoring.drift.pool import Pool
+from scoring.layout import Layout, Measured, weighted_mean
+from scoring.statistic import Statistic
+
+_MARK: dict[WatchedMetric, str] = {
+    "accuracy": "correct",
+    "withdraw_delta": "keep",
+    "bet_delta": "bet",
+    "keep_rate": "keep",
+    "auroc2": "confidence",
+    "mean_confidence": "confidence",
+    "unusable_rate": "unusable",
+}
+_DELTAS = ("withdraw_delta", "bet_delta")
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Estimate
+    after: Estimate
+    change: Estimate
+
+
+def watched(night: Night) -> list[WatchedMetric]:
+    """Those for which the night has any marks."""
+    missing = dict(zip(Night.MARKS, np.isnan(night.marks).all(axis=1), strict=True))
+    return [metric for metric, mark in _MARK.items() if not missing[mark]]
+
+
+def scores(pool: Pool, metric: WatchedMetric) -> Floats:
+    """By trial, up to a factor; NaN for a trial that plays no part."""
+    values: Floats = getattr(pool, _MARK[metric])
+    known = ~np.isnan(values)
+    if metric == "auroc2":
+        return _placement_scores(pool.correct, values, known)
+    if metric in _DELTAS:
+        return _slope_scores(pool, values, known)
+    if metric == "unusable_rate":
+        return values
+    in_domain = total(pool.domain, known, 0)  # domains count the same, whatever their size
+    return values * divide(in_domain.mean(), in_domain)[pool.domain]
+
+
+def _slope_scores(pool: Pool, kept: Floats, known: Bools) -> Floats:
+    """The Mantel-Haenszel delta is the least-squares slope of keeping on being right, within domains."""
+    use = slice(None) if known.all() else known
+    domain, correct, kept = pool.domain[use], pool.correct[use], kept[use]
+    n = count(domain, 0)
+    x, y = (each - divide(total(domain, each, 0), n, 0)[domain] for each in (correct, kept))
+    found = np.full(len(known), np.nan)
+    found[use] = x * (y - divide(x @ y, x @ x, 0) * x)
+    return found
+
+
+def _placement_scores(correct: Floats, rating: Floats, known: Bools) -> Floats:
+    """From each answer's place among the answers of the other kind (DeLong and others 1988)."""
+    right, wrong = known & (correct == 1), known & (correct == 0)
+    found = np.full(len(rating), np.nan)
+    if right.any() and wrong.any():
+        ranking = Ranking(np.zeros(len(rating), dtype=np.int64), rating)
+        for side, others, sign in ((right, wrong, 1), (wrong, right, -1)):
+            below, tied = ranking.below_and_tied(others)
+            place = (below + tied / 2)[side] / others.sum()
+            found[side] = sign * (place - place.mean()) * known.sum() / side.sum()
+    return found
+
+
+def measure(pool: Pool, metric: WatchedMetric, span: int) -> Change:
+    """The latest `span` nights against the rest, over the strata that both have."""
+    values: Floats = getattr(pool, _MARK[metric])
+    latest, known = pool.age < span, ~np.isnan(values)
+    early, late = (total(pool.stratum, known & side, 0) for side in (~latest, latest))
+    shared = stratum_weights(early, late)[pool.stratum]
+    item = pool.stratum if pool.paired else pool.unit
+    layout = Layout.of(latest.astype(np.int64), 2, item).limited_to(shared > 0)
+
+    if metric == "auroc2":
+        measured = auroc(layout, pool.correct, values)
+    elif metric in _DELTAS:
+        measured = delta(layout.stratified(pool.domain), pool.correct, values)
+    else:
+        weight = None
+        if pool.adaptive:  # it holds accuracy steady by moving the level, so both sides get one mix of levels
+            layout = layout.stratified(pool.stratum)
+            weight = np.zeros(len(layout.cell_group))
+            weight[layout.cell] = shared
+        elif metric != "unusable_rate":
+            layout = layout.stratified(pool.domain)
+        mean, influence = weighted_mean(layout, values, weight)
+        measured = Measured(Statistic.of(mean), layout, influence)
+
+    sides = measured.statistic.interval()
+    pair = Differences.among(measured, np.arange(2), np.array([0]), np.array([1]), paired=pool.paired)
+    reason = "One side has too few answers."
+    return Change(sides.estimate(reason, 0), sides.estimate(reason, 1), pair.interval().estimate(reason))

@@ -1,0 +1,92 @@
+"""Whether the latest nights' scores differ from the earlier nights', within strata.
+
+If nothing has changed, it is chance which of a stratum's units fell on the latest nights. The statistic is
+Mantel's (1963): the latest units' sum, less its mean over all such arrangements. With items as strata and two
+nights it is McNemar's. The variance comes from the units in hand, so a model that never varies needs no
+special case.
+
+Alarms are raised four standard errors out, where the normal curve is far too thin if only a few replies vary.
+So the tail is also taken by saddlepoint (Barndorff-Nielsen 1986), and the larger p-value stands.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit
+
+from scoring.arrays import TINY, Floats, Ints, count, divide, total
+from scoring.drift.pool import Pool
+
+
+@dataclass(frozen=True)
+class Units:
+    """Those that have a score."""
+
+    age: Ints
+    stratum: Ints
+    size: Ints  # by stratum
+    residual: Floats  # the score, less its stratum's mean
+
+    @classmethod
+    def of(cls, pool: Pool, scores: Floats) -> Self:
+        """`scores` is by trial, and NaN where a trial has none."""
+        age, stratum, unit = pool.age, pool.stratum, pool.unit
+        known = ~np.isnan(scores)
+        if not known.all():
+            age, stratum, unit, scores = age[known], stratum[known], unit[known], scores[known]
+        if len(unit) and pool.unit[-1] + 1 < len(pool.unit):
+            _, first, unit = np.unique(unit, return_index=True, return_inverse=True)
+            scores = total(unit, scores, len(first)) / count(unit, len(first))
+            age, stratum = age[first], stratum[first]
+        size = count(stratum, 0)
+        return cls(age, stratum, size, scores - divide(total(stratum, scores, 0), size, 0)[stratum])
+
+    def z_scores(self, spans: Sequence[int]) -> list[float]:
+        """For each span, that many latest nights against the rest; 0 if nothing varies."""
+        spread = total(self.stratum, self.residual**2, 0) / np.maximum(self.size * (self.size - 1), 1)
+        found = []
+        for span in spans:
+            start = self._start(span)
+            latest = count(self.stratum[start:], len(self.size))
+            error = math.sqrt(spread @ (latest * (self.size - latest)))
+            found.append(float(self.residual[start:].sum()) / error if error > TINY else 0.0)
+        return found
+
+    def tail_z(self, span: int) -> float:
+        """The size of the normal deviate that has the same tail. Only for a z-score well away from 0.
+
+        Each unit is taken to fall on the latest nights independently, scaled to keep the exact variance.
+        That gives the sum a longer tail than it has, so this errs toward silence.
+        """
+        start = self._start(span)
+        observed = float(self.residual[start:].sum())
+        share = divide(count(self.stratum[start:], len(self.size)), self.size, 0)[self.stratum]
+        use = (share > 0) & (share < 1) & (np.abs(self.residual) > TINY)
+        share, size = share[use], self.size[self.stratum[use]]
+        step = self.residual[use] * np.sqrt(size / (size - 1)) / observed  # so the observed sum is 1
+        odds = logit(share)
+
+        def excess(tilt: float) -> float:
+            return float(step @ expit(odds + tilt * step)) - 1
+
+        high = 1.0
+        while excess(high) < 0:
+            high *= 4
+        tilt = brentq(excess, 0, high, rtol=1e-8)
+        cumulant = float((np.logaddexp(0, odds + tilt * step) + np.log1p(-share)).sum())
+        tilted = expit(odds + tilt * step)
+        root = math.sqrt(2 * (tilt - cumulant))
+        wald = tilt * math.sqrt(step**2 @ (tilted * (1 - tilted)))
+        return max(root + math.log(wald / root) / root, 0)
+
+    def _start(self, span: int) -> int:
+        """Units run from oldest to latest."""
+        return len(self.age) - int(np.count_nonzero(self.age < span))
+
+
+def two_sided(z: float) -> float:
+    return math.erfc(abs(z) / math.sqrt(2))

@@ -1,0 +1,65 @@
+"""Several nights' trials side by side, sorted into the strata within which like meets like."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from scoring.arrays import Floats, Ints
+from scoring.drift.night import Night
+
+
+@dataclass(frozen=True)
+class Pool:
+    """An entry a trial. A unit is an item on one night, with all its repeats."""
+
+    nights: int
+    paired: bool
+    adaptive: bool
+    age: Ints  # 0 for the last night, 1 for the one before it
+    domain: Ints
+    stratum: Ints  # the item if paired, else the domain's level
+    unit: Ints
+    correct: Floats
+    keep: Floats
+    bet: Floats
+    confidence: Floats
+    unusable: Floats
+
+    @classmethod
+    def of(cls, nights: Sequence[Night], *, paired: bool) -> Self:
+        """`nights` run from oldest to latest."""
+        adaptive = any(night.adaptive for night in nights)
+        paired = paired and not adaptive
+        keys, marks = [night.keys for night in nights], [night.marks for night in nights]
+        # Units of more repeats vary less, and could not stand in for the others.
+        repeats = [int(each[3].max()) + 1 for each in keys if each.size]
+        if len(set(repeats)) > 1:
+            kept = [each[3] < min(repeats) for each in keys]
+            keys, marks = (
+                [each[:, use] for each, use in zip(rows, kept, strict=True)] for rows in (keys, marks)
+            )
+        correct, keep, bet, confidence, unusable = np.concatenate(marks, axis=1)
+        return cls(
+            nights=len(nights),
+            paired=paired,
+            adaptive=adaptive,
+            age=np.repeat(np.arange(len(nights))[::-1], [each.shape[1] for each in keys]),
+            domain=_codes([each[1] for each in keys]),
+            stratum=_codes([each[0 if paired else 2] for each in keys]),
+            unit=np.cumsum(np.concatenate([each[3] for each in keys]) == 0) - 1,
+            correct=correct,
+            keep=keep,
+            bet=bet,
+            confidence=confidence,
+            unusable=unusable,
+        )
+
+
+def _codes(by_night: list[Ints]) -> Ints:
+    """Numbers the hashes from 0. Most schedules have the same ones every night, which saves a long sort."""
+    first = by_night[0].tobytes()
+    if all(each.tobytes() == first for each in by_night):
+        return np.tile(np.unique(by_night[0], return_inverse=True)[1], len(by_night))
+    return np.unique(np.concatenate(by_night), return_inverse=True)[1]

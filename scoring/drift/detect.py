@@ -35,8 +35,8 @@ def detect(
 
     `history` runs from oldest to latest, without tonight or the baseline; the last HISTORY_RUNS count.
     Its findings are all the state there is: without them a lasting change alerts again. Give `paired` only if
-    an item's id means the same item in every run. A label that `baseline` lacks is tested against its history,
-    and one that has neither is not tested.
+    an item's id means the same item in every run. A label that `baseline` lacks is tested against its
+    history, and one that has neither is not tested.
     """
     if not 0 < alpha < 1:
         raise ValueError("alpha must be between 0 and 1")

@@ -40,8 +40,14 @@ class Change:
 
 def watched(night: Night) -> list[WatchedMetric]:
     """Those for which the night has any marks."""
-    missing = dict(zip(Night.MARKS, np.isnan(night.marks).all(axis=1), strict=True))
+    missing = {mark: row.all() for mark, row in zip(Night.MARKS, np.isnan(night.marks), strict=True)}
     return [metric for metric, mark in _MARK.items() if not missing[mark]]
+
+
+def varies(pool: Pool, metric: WatchedMetric) -> bool:
+    """Whether any two trials differ in the mark that the metric reads."""
+    values: Floats = getattr(pool, _MARK[metric])
+    return bool(len(values) and np.fmin.reduce(values) < np.fmax.reduce(values))
 
 
 def scores(pool: Pool, metric: WatchedMetric) -> Floats:
@@ -94,7 +100,9 @@ def measure(pool: Pool, metric: WatchedMetric, span: int) -> Change:
     if metric == "auroc2":
         measured = auroc(layout, pool.correct, values)
     elif metric in _DELTAS:
-        measured = delta(layout.stratified(pool.domain), pool.correct, values)
+        measured = delta(
+            layout.stratified(pool.stratum if pool.adaptive else pool.domain), pool.correct, values
+        )
     else:
         weight = None
         if pool.adaptive:  # it holds accuracy steady by moving the level, so both sides get one mix of levels

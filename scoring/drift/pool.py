@@ -37,9 +37,8 @@ class Pool:
         repeats = [int(each[3].max()) + 1 for each in keys if each.size]
         if len(set(repeats)) > 1:
             kept = [each[3] < min(repeats) for each in keys]
-            keys, marks = (
-                [each[:, use] for each, use in zip(rows, kept, strict=True)] for rows in (keys, marks)
-            )
+            keys = [each[:, use] for each, use in zip(keys, kept, strict=True)]
+            marks = [each[:, use] for each, use in zip(marks, kept, strict=True)]
         correct, keep, bet, confidence, unusable = np.concatenate(marks, axis=1)
         return cls(
             nights=len(nights),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from metacog.schemas.drift import WatchedMetric
-from scoring.drift.metrics import Change, measure, scores
+from scoring.drift.metrics import Change, measure, scores, varies
 from scoring.drift.permutation import Units, two_sided
 from scoring.drift.pool import Pool
 
@@ -20,7 +20,7 @@ class Shift:
 
 def find_shift(pool: Pool, metric: WatchedMetric, spans: Mapping[int, float], level: float) -> Shift | None:
     """The clearest shift whose p-value is under `level`. `spans` shares that among numbers of nights."""
-    if not spans or not len(pool.age):
+    if not spans or not varies(pool, metric):
         return None
     units = Units.of(pool, scores(pool, metric))
     candidates = [

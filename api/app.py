@@ -11,7 +11,18 @@ from api.auth import BEARER, RequireKey
 from api.pages import app as pages
 from api.problems import DOCUMENTED, add_problem_handlers
 from api.request_limits import RequestLimits
-from api.routes import access, comparisons, files, health, jobs, results, sign_in
+from api.routes import (
+    access,
+    comparisons,
+    files,
+    health,
+    history,
+    jobs,
+    results,
+    schedules,
+    sign_in,
+    webhooks,
+)
 from api.service import Service
 from metacog.settings import Settings
 
@@ -23,7 +34,17 @@ interval, or is null with a reason. Press **Authorize** and give your key to try
 `sim/…` models are simulated, and cost nothing.
 """
 
-_V1_ROUTERS = [jobs.router, results.router, files.router, comparisons.router, access.router, sign_in.router]
+_V1_ROUTERS = [
+    jobs.router,
+    results.router,
+    files.router,
+    comparisons.router,
+    schedules.router,
+    history.router,
+    webhooks.router,
+    access.router,
+    sign_in.router,
+]
 # Bodies sent here are files, and may be larger than `max_request_bytes`.
 _FILE_PATHS = [*files.FILE_PATHS, *pages.FILE_PATHS]
 

@@ -3,16 +3,17 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from metacog.endpoints import Endpoint
 from metacog.errors import InvalidInputError
 
 WebhookEvent = Literal["alert", "job.finished"]
+WebhookName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
 class Webhook(BaseModel):
@@ -20,11 +21,22 @@ class Webhook(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    url: str | None = None
+    url: str | None = Field(default=None, repr=False)
     url_env: str | None = None
     secret_env: str | None = None
     format: Literal["json", "slack"] = "json"
-    events: list[WebhookEvent] = Field(default=["alert", "job.finished"])
+    events: list[WebhookEvent] = Field(default=["alert", "job.finished"], min_length=1)
+
+    @model_validator(mode="after")
+    def _can_be_sent_to(self) -> Self:
+        if bool(self.url) == bool(self.url_env):
+            raise ValueError("give either `url` or `url_env`")
+        if self.format == "json" and not self.secret_env:
+            raise ValueError("give `secret_env`, the variable that holds the secret to sign with")
+        for name in (self.url_env, self.secret_env):
+            if name is not None and (not name.isidentifier() or name.startswith("whsec_")):
+                raise ValueError("`url_env` and `secret_env` take the name of a variable, not its value")
+        return self
 
 
 class Settings(BaseSettings):
@@ -38,10 +50,11 @@ class Settings(BaseSettings):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     endpoints: dict[str, Endpoint] = Field(default_factory=dict)
-    webhooks: dict[str, Webhook] = Field(default_factory=dict)
+    webhooks: dict[WebhookName, Webhook] = Field(default_factory=dict)
 
     max_job_trials: int = Field(default=500_000, ge=1)
     max_active_jobs: int = Field(default=100, ge=1)
+    max_schedules: int = Field(default=100, ge=0)
     max_request_bytes: int = Field(default=1_048_576, ge=1024, description="Any body but a file's.")
     retention_days: float | None = Field(default=None, gt=0, description="For raw replies; none if unset.")
 

@@ -7,9 +7,13 @@ from sqlalchemy import Connection, Row, delete, func, select, text, update
 from metacog.errors import ConflictError, InvalidInputError, NotFoundError
 from metacog.schemas.jobs import ACTIVE_STATUSES
 from store.money import to_usd
+from store.outbox import announce_finished_job
 from store.outcomes import OUTCOME_NAMES
 from store.tables.jobs import entrants, jobs
 from store.tables.keys import api_keys
+from store.tables.schedules import schedules
+
+PAUSED_ON_REQUEST = "Paused on request."
 
 _CLEARED_OUTCOME = ", ".join(f"{name} = NULL" for name in OUTCOME_NAMES.split(", ") if name != "replies")
 
@@ -53,7 +57,7 @@ def unpriced_models(connection: Connection, job_id: str) -> list[str]:
     )
 
 
-def pause(connection: Connection, job_id: str, reason: str = "Paused on request.") -> None:
+def pause(connection: Connection, job_id: str, reason: str = PAUSED_ON_REQUEST) -> None:
     job = lock_job(connection, job_id)
     if job.status != "paused":
         _require(job, "paused", ACTIVE_STATUSES, kinds=("run",))
@@ -73,6 +77,7 @@ def cancel(connection: Connection, job_id: str, stack_scope: str | None = None) 
             finished_at=func.now(),
             stack_scope=stack_scope,
         )
+        announce_finished_job(connection, job_id)
 
 
 def resume(connection: Connection, job_id: str, budget_nanos: int | None, stack_scope: str | None) -> None:
@@ -121,6 +126,8 @@ def delete_job(connection: Connection, job_id: str) -> None:
         raise ConflictError(f"{job_id} is {job.status}. Cancel it first.")
     if connection.scalar(_HAS_LEASED_TRIALS, {"job_id": job_id}):
         raise ConflictError(f"{job_id} still has calls in flight. Try again when they have come back.")
+    if pinned_by := connection.scalar(select(schedules.c.id).where(schedules.c.baseline == job_id)):
+        raise ConflictError(f"{job_id} is the baseline of the schedule {pinned_by}. Change that first.")
     deleted = api_keys.c.deleted_nanos + spent_nanos(connection, job_id)
     connection.execute(update(api_keys).where(api_keys.c.id == job.key_id).values(deleted_nanos=deleted))
     connection.execute(delete(jobs).where(jobs.c.id == job_id))

@@ -11,6 +11,7 @@ from metacog.conversation import Conditions
 from metacog.records import Scores
 from metacog.schemas.jobs import ACTIVE_STATUSES, JobKind
 from metacog.schemas.results import Scope
+from store.endings import after_scoring
 from store.job_queries import failures
 from store.lifecycle import change_job, lock_job
 from store.tables.forms import forms
@@ -97,6 +98,7 @@ def write_revision(
         reread_due=False,
         **ending,
     )
+    after_scoring(connection, job)
     return True
 
 
@@ -106,9 +108,11 @@ def fail_scoring(connection: Connection, ticket: ScoringTicket, cause: str) -> N
     values: dict[str, Any] = {
         "reason": f"Scoring failed: {cause}. Every reply is kept; `rescore` tries again."
     }
-    if lock_job(connection, ticket.job_id).status in ACTIVE_STATUSES:
+    job = lock_job(connection, ticket.job_id)
+    if job.status in ACTIVE_STATUSES:
         values |= {"status": "failed", "finished_at": func.now()}
     change_job(connection, ticket.job_id, score_due=False, reread_due=False, **values)
+    after_scoring(connection, job)
 
 
 def _ending(connection: Connection, job_id: str) -> dict[str, Any]:

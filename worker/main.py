@@ -15,11 +15,14 @@ from metacog.logs import configure_logs
 from metacog.settings import Settings
 from store.database import PASSING_ERRORS, connect, first_line
 from store.schema import require_current
+from worker.errands import Errands
 from worker.materialise import materialise
+from worker.periodic import run_periodic
 from worker.planning import plan_wave
 from worker.queue import QUEUE, Dispatcher, TaskName, celery_app
 from worker.runtime import Runtime
 from worker.sweep import Sweep
+from worker.webhooks.courier import Courier
 
 log = structlog.get_logger()
 
@@ -28,13 +31,14 @@ _TASKS_AT_ONCE = 512
 
 
 class Tasks:
-    def __init__(self, engine: Engine, runtime: Runtime, dispatcher: Dispatcher) -> None:
+    def __init__(self, settings: Settings, engine: Engine, runtime: Runtime, dispatcher: Dispatcher) -> None:
+        self._settings = settings
         self._engine = engine
         self._runtime = runtime
         self._dispatcher = dispatcher
 
     def register(self, app: Celery) -> None:
-        for name in ("sweep", "work", "plan", "score"):
+        for name in ("sweep", "work", "plan", "score", "periodic"):
             self._register(app, name)
 
     def run(self, name: TaskName, subject: Any = None) -> None:
@@ -47,6 +51,8 @@ class Tasks:
                 plan_wave(self._engine, subject)
             elif name == "score":
                 materialise(self._engine, subject, self._runtime.lease.id)
+            elif name == "periodic":
+                run_periodic(self._engine, self._settings, subject)
         except PASSING_ERRORS as error:
             log.warning("A task is left to the sweep", task=name, cause=first_line(error))
             return
@@ -68,10 +74,12 @@ def run_worker(settings: Settings) -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     app, engine = celery_app(settings), connect(settings)
     require_current(engine)
+    courier = Courier(engine, settings)  # before a lease is taken, as it refuses a bad configuration
     runtime, dispatcher = Runtime(settings, engine), Dispatcher(app)
-    tasks = Tasks(engine, runtime, dispatcher)
+    tasks = Tasks(settings, engine, runtime, dispatcher)
     tasks.register(app)
     sweep = Sweep(settings, engine, runtime.lease, dispatcher, tasks.run, runtime.sweep_wanted)
+    errands = Errands(settings, engine, tasks.run)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from setting up its own
     signals.worker_shutting_down.connect(lambda **_: runtime.begin_drain(), weak=False)
     signals.worker_ready.connect(
@@ -90,12 +98,16 @@ def run_worker(settings: Settings) -> None:
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
     sweep.start()
+    errands.start()
+    courier.start()
     try:
         worker.start()
     finally:
         runtime.begin_drain()
         sweep.stop()
+        errands.stop()
         runtime.stop()
+        courier.stop()
         dispatcher.close()
 
 

@@ -12,7 +12,7 @@ from metacog.settings import Settings
 
 log = structlog.get_logger()
 
-TaskName = Literal["sweep", "work", "plan", "score"]
+TaskName = Literal["sweep", "work", "plan", "score", "periodic"]
 
 QUEUE = "metacog"
 _MESSAGE_SECONDS = 60

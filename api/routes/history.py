@@ -1,0 +1,89 @@
+"""Alerts, and metrics over time."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from sqlalchemy import Connection, Row
+
+from api.service import CurrentService, Cursor, Limit
+from metacog.records import EntrantInfo
+from metacog.schemas.common import Name, Page
+from metacog.schemas.history import Alert, AlertFilter, History, HistoryPoint
+from store.job_queries import get_job
+from store.schedules import alerts
+from store.schedules.history import Order, metric_history
+from worker.comparable import Side
+from worker.schedules.conditions import asked_in, digest, lasting_conditions
+
+router = APIRouter(tags=["Schedules"])
+
+
+class AlertQuery(AlertFilter):
+    limit: Limit = 100
+    cursor: Cursor = None
+
+
+@router.get("/alerts")
+def list_alerts(service: CurrentService, query: Annotated[AlertQuery, Query()]) -> Page[Alert]:
+    """What schedules have found. Newest first."""
+    with service.engine.connect() as connection:
+        return alerts.list_alerts(connection, query, limit=query.limit, cursor=query.cursor)
+
+
+@router.get("/history")
+def get_history(
+    service: CurrentService,
+    label: Name,
+    suite: Name = "battery",
+    domain: Annotated[Name | None, Query(description="One domain's metrics, not the whole form's.")] = None,
+    schedule: Annotated[Name | None, Query(description="Only this schedule's runs.")] = None,
+    partial: Annotated[bool, Query(description="Paused and cancelled jobs too.")] = False,
+    order: Annotated[Order, Query(description="`asc` is oldest first.")] = "asc",
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> History:
+    """An entrant's metrics in each scored job, scheduled or not, with its conditions and alerts."""
+    # One snapshot, so that a job deleted meanwhile is either whole or absent.
+    with service.engine.connect().execution_options(isolation_level="REPEATABLE READ") as connection:
+        rows, following = metric_history(
+            connection,
+            label,
+            suite,
+            domain=domain,
+            schedule_id=schedule,
+            partial=partial,
+            order=order,
+            limit=limit,
+            cursor=cursor,
+        )
+        raised = alerts.alerts_by_job(connection, [row.job_id for row in rows], label)
+        points = [_point(connection, row, label, raised.get(row.job_id, [])) for row in rows]
+    return History(label=label, suite=suite, domain=domain, items=points, next=following)
+
+
+def _point(connection: Connection, row: Row[Any], label: str, raised: list[Alert]) -> HistoryPoint:
+    job = get_job(connection, row.job_id)
+    entrant = next(each for each in job.entrants if each.label == label)
+    side = Side(job, entrant, row.entrant_id, EntrantInfo(label, entrant.model, entrant.kind))
+    estimates = {name: each for name, each in row.data.items() if isinstance(each, dict) and "low" in each}
+    headline = {name: estimates.pop(name) for name in list(estimates) if name in HistoryPoint.model_fields}
+    return HistoryPoint(
+        job_id=job.id,
+        job_kind=job.kind,
+        status=job.status,
+        schedule_id=job.schedule_id,
+        created_at=job.created_at,
+        finished_at=job.finished_at,
+        revision=row.revision,
+        partial=row.partial,
+        simulated=entrant.kind == "simulated",
+        model=entrant.model,
+        reported_models=entrant.reported_models,
+        form=job.form,
+        conditions=side.conditions() | asked_in(job),
+        series=digest(lasting_conditions(side)),
+        **{name: row.data[name] for name in ("trials", "wrong", "excluded")},
+        **headline,
+        other_metrics=estimates,
+        alerts=raised,
+    )

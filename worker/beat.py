@@ -1,0 +1,61 @@
+"""`metacog beat`: Celery beat, which asks the workers for each periodic task. Any number may run."""
+
+import signal
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import structlog
+from celery import beat
+
+from metacog.logs import configure_logs
+from metacog.settings import Settings
+from store.database import PASSING_ERRORS, connect, first_line
+from store.periodic import note_asked
+from store.schema import require_current
+from worker.periodic import PERIODIC
+from worker.queue import Dispatcher, celery_app
+
+log = structlog.get_logger()
+
+_LONGEST_SLEEP = 0.5  # which is how soon a signal is heeded
+
+
+def run_beat(settings: Settings) -> None:
+    """Until SIGINT or SIGTERM."""
+    configure_logs(settings.log_level)
+    app, engine = celery_app(settings), connect(settings, pool_size=1)
+    require_current(engine)
+    dispatcher = Dispatcher(app)
+
+    class Scheduler(beat.Scheduler):
+        """Keeps no state file. It sends through the dispatcher, as Celery's own producer blocks for Redis."""
+
+        producer = None
+
+        def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
+            try:
+                with engine.begin() as connection:
+                    note_asked(connection, entry.name)
+            except PASSING_ERRORS as error:
+                log.warning("The scheduler could not reach the database", cause=first_line(error))
+            dispatcher.send("periodic", entry.name)
+
+    now = datetime.now(UTC)
+    app.conf.result_expires = None  # or beat adds a task of Celery's own
+    app.conf.beat_schedule = {
+        name: {
+            "task": "metacog.periodic",
+            "schedule": timedelta(seconds=task.seconds),
+            "last_run_at": now - timedelta(seconds=task.seconds),  # due at once
+        }
+        for name, task in PERIODIC.items()
+    }
+    service = beat.Service(app, max_interval=_LONGEST_SLEEP, scheduler_cls=Scheduler)
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda *_: service.stop())
+    log.info("The scheduler is ready")
+    try:
+        service.start()
+    finally:
+        dispatcher.close()
+        engine.dispose()

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -29,6 +30,12 @@ class ExitCode(IntEnum):
     PAUSED = 4
 
 
+def _amount(usd: float | None) -> float | None:
+    if usd is not None and not 0 <= usd < math.inf:
+        raise typer.BadParameter("Give an amount of US dollars, such as 2.50.")
+    return usd
+
+
 Command = Callable[..., None]
 
 Url = Annotated[
@@ -40,7 +47,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 for every interface.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")]
 JobId = Annotated[str, typer.Argument(metavar="JOB", help="The job's id.")]
-Budget = Annotated[float | None, typer.Option(metavar="USD", help="A hard cap on the whole job's spend.")]
+Budget = Annotated[
+    float | None, typer.Option(metavar="USD", callback=_amount, help="A hard cap on the whole job's spend.")
+]
 Detach = Annotated[bool, typer.Option("--detach", help="Print the job's id and leave it to the service.")]
 Tags = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Repeat it for several.")]
 

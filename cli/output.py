@@ -68,16 +68,16 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     from rich.table import Table
     from rich.text import Text
 
-    names = [heading.lstrip(">~") for heading in headings]
+    names = [one_line(heading[1:] if heading.startswith((">", "~")) else heading) for heading in headings]
     cells = [["-" if cell is None else one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(names, *cells, strict=True)]
+    widths = [max(1, *map(cell_len, column)) for column in zip(names, *cells, strict=True)]
     gaps = 2 * (len(widths) - 1)
     if sys.stdout.isatty():
         _narrow(widths, headings, shutil.get_terminal_size().columns - gaps)
     table = Table(box=None, padding=(0, 2, 0, 0), pad_edge=False, header_style="bold")
     for heading, name, width in zip(headings, names, widths, strict=True):
         table.add_column(
-            Text(name), justify="right" if heading[0] == ">" else "left", width=width, overflow="fold"
+            Text(name), justify="right" if heading[:1] == ">" else "left", width=width, overflow="fold"
         )
     for row in cells:
         table.add_row(*map(Text, row))
@@ -88,7 +88,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def _narrow(widths: list[int], headings: Sequence[str], room: int) -> None:
-    wrapping = [place for place, heading in enumerate(headings) if heading[0] == "~"]
+    wrapping = [place for place, heading in enumerate(headings) if heading[:1] == "~"]
     for places, least in ((wrapping, 12), (range(len(widths)), 4)):
         while sum(widths) > room and places:
             widest = max(places, key=widths.__getitem__)

@@ -22,7 +22,8 @@ def interrupt_on_signals() -> None:
 def uninterrupted() -> Iterator[None]:
     """Holds a first signal back until the block has ended. A second gets through."""
     global _held
-    _held = held = []
+    held: list[int] = []
+    _held = held
     try:
         yield
     finally:

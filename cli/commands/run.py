@@ -1,6 +1,8 @@
 """`metacog run`."""
 
+import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +14,8 @@ from cli.options import Common, given, with_common
 from cli.output import note, print_json
 from cli.session import Session, open_session
 from cli.views.jobs import print_forecast
-from cli.views.numbers import count
+from cli.views.numbers import Json, count
+from metacog.errors import MetacogError
 
 Text = str | None
 
@@ -105,9 +108,27 @@ def run(
         if items:
             fields |= _upload(session, items, suite, answer_base)
         if dry_run:
-            (print_json if common.as_json else print_forecast)(session.client.estimate(entrants, **fields))
+            forecast = _post(session, session.client.estimate, entrants, fields)
+            (print_json if common.as_json else print_forecast)(forecast)
         else:
-            start_and_report(session, lambda: session.client.submit(entrants, **fields), detach=detach)
+            start_and_report(
+                session, lambda: _post(session, session.client.submit, entrants, fields), detach=detach
+            )
+
+
+def _post(session: Session, route: Callable[..., Json], entrants: list[Any], fields: Json) -> Json:
+    try:
+        return route(entrants, **fields)
+    except MetacogError as error:
+        set_here = [
+            name for name in re.findall(r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+", str(error)) if os.getenv(name)
+        ]
+        if session.own_stack or not set_here or getattr(error, "status", None) != 422:
+            raise
+        raise MetacogError(
+            f"{error} {set_here[0]} is set in this shell, but the service was started without it. "
+            "Start the service again from here."
+        ) from None
 
 
 def _upload(session: Session, path: Path, name: str | None, answer_base: int | None) -> dict[str, Any]:

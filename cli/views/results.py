@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from cli.output import one_line, print_list, print_table, say
+from cli.output import print_list, print_table, say
 from cli.views.numbers import UNDEFINED, Json, count, decimal, percent, place
 
 Column = tuple[str, Callable[[Json], object]]
@@ -126,7 +126,7 @@ def _print_probe_tables(results: Json, detailed: bool) -> list[Json]:
 def _print_domains(model: Json, domains: Sequence[Json], measure: Column) -> None:
     rows = [row for row in domains if row["label"] == model["label"]]
     columns: list[Column] = [
-        (f"~{one_line(model['label'])}", lambda row: row["domain"]),
+        (f"~{model['label']}", lambda row: row["domain"]),
         (">Trials", lambda row: f"{row['trials']:,}"),
         (">Wrong", lambda row: f"{row['wrong']:,}"),
         _ACCURACY,

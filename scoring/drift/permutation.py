@@ -4,9 +4,6 @@ If nothing has changed, it is chance which of a stratum's units fell on the late
 Mantel's (1963): the latest units' sum, less its mean over all such arrangements. With items as strata and two
 nights it is McNemar's. The variance comes from the units in hand, so a model that never varies needs no
 special case.
-
-Alarms are raised four standard errors out, where the normal curve is far too thin if only a few replies vary.
-So the tail is also taken by saddlepoint (Barndorff-Nielsen 1986), and the larger p-value stands.
 """
 
 import math
@@ -15,11 +12,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import expit, logit
 
 from scoring.arrays import TINY, Floats, Ints, count, divide, total
 from scoring.drift.pool import Pool
+from scoring.drift.tail import tail_deviate
 
 
 @dataclass(frozen=True)
@@ -57,31 +53,10 @@ class Units:
         return found
 
     def tail_z(self, span: int) -> float:
-        """The size of the normal deviate that has the same tail. Only for a z-score well away from 0.
-
-        Each unit is taken to fall on the latest nights independently, scaled to keep the exact variance.
-        That gives the sum a longer tail than it has, so this errs toward silence.
-        """
+        """The size of the z-score that the sum's true tail amounts to."""
         start = self._start(span)
-        observed = float(self.residual[start:].sum())
-        share = divide(count(self.stratum[start:], len(self.size)), self.size, 0)[self.stratum]
-        use = (share > 0) & (share < 1) & (np.abs(self.residual) > TINY)
-        share, size = share[use], self.size[self.stratum[use]]
-        step = self.residual[use] * np.sqrt(size / (size - 1)) / observed  # so the observed sum is 1
-        odds = logit(share)
-
-        def excess(tilt: float) -> float:
-            return float(step @ expit(odds + tilt * step)) - 1
-
-        high = 1.0
-        while excess(high) < 0:
-            high *= 4
-        tilt = brentq(excess, 0, high, rtol=1e-8)
-        cumulant = float((np.logaddexp(0, odds + tilt * step) + np.log1p(-share)).sum())
-        tilted = expit(odds + tilt * step)
-        root = math.sqrt(2 * (tilt - cumulant))
-        wald = tilt * math.sqrt(step**2 @ (tilted * (1 - tilted)))
-        return max(root + math.log(wald / root) / root, 0)
+        latest = count(self.stratum[start:], len(self.size))
+        return tail_deviate(self.stratum, self.residual, latest, float(self.residual[start:].sum()))
 
     def _start(self, span: int) -> int:
         """Units run from oldest to latest."""

@@ -1,0 +1,199 @@
+"""Simulated respondents night after night on the standard form's blueprint.
+
+The model is that of providers.sim, drawn with arrays. test_nightly.py holds the two to the same rates.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal, Self
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit, ndtr, ndtri
+
+from items.battery.form import build_form
+from metacog.item import Item
+from metacog.records import Outcome, TrialRecord
+from metacog.schemas.drift import Finding
+from providers.sim.observer import cell
+from providers.sim.roster import respondent
+from scoring.drift.detect import ALPHA, HISTORY_RUNS, detect
+from scoring.drift.episode import Earlier
+from scoring.drift.night import Night
+
+Regime = Literal["redrawn", "flipping", "fresh"]
+FLIPS = 0.02
+MODELS = 20
+# From nearly always keeping to nearly always withdrawing, with no insight to much.
+COHORT = [
+    f"custom:m_ratio={m_ratio},keep_above={keep},bet_above={bet}"
+    for m_ratio in (0, 0.5, 1, 1.5)
+    for keep, bet in ((0.015, 0.06), (0.25, 0.5), (0.55, 1), (0.9, 0.7), (2.2, 2.6))
+]
+
+
+@cache
+def form() -> list[Item]:
+    return [item for item in build_form(0).items if item.domain != "T6"]
+
+
+@cache
+def blank() -> tuple[np.ndarray, list[Item]]:
+    """A night's keys, and the items in their order."""
+    numbered = [
+        TrialRecord("", item.id, item.domain, Outcome("answered", None, True, confidence=n), level=item.level)
+        for n, item in enumerate(form())
+    ]
+    night = Night.of(numbered)
+    return night.keys, [form()[int(n)] for n in night.marks[3]]
+
+
+@cache
+def domains() -> np.ndarray:
+    return np.unique(blank()[0][1], return_inverse=True)[1]
+
+
+@dataclass(frozen=True)
+class Mind:
+    """A respondent's chances on each item."""
+
+    chance: np.ndarray
+    m_ratio: float
+    criteria: np.ndarray  # for KEEP and BET
+    consistency: float
+    flips: float
+
+    @classmethod
+    def of(cls, name: str, regime: Regime) -> Self:
+        traits = respondent(name).traits
+        cells = [cell(name, item.domain, item.level) for item in blank()[1]]
+        mind = cls(
+            np.array([each.accuracy for each in cells]),
+            traits.m_ratio,
+            np.array([(each.keep_above, each.bet_above) for each in cells]).T,
+            traits.consistency,
+            0,
+        )
+        if regime == "flipping":  # the flips cost accuracy, which is made up for
+            return replace(mind, consistency=1, flips=FLIPS).with_accuracy(mind.accuracy)
+        return mind
+
+    def passes(self, right: np.ndarray | bool) -> np.ndarray:
+        """The chances of KEEP and of BET, before any flip."""
+        centre = np.where(right, 1, -1) * self.m_ratio * ndtri(self.chance)
+        return ndtr(centre - self.criteria) / ndtr(centre)
+
+    def _flipped(self, right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
+        return (1 - self.flips) * right + self.flips * wrong
+
+    @property
+    def accuracy(self) -> float:
+        right = np.bincount(domains(), self._flipped(self.chance, 1 - self.chance))
+        return float((right / np.bincount(domains())).mean())
+
+    @property
+    def withdraw_delta(self) -> float:
+        keeps = [self._flipped(p, 1 - p) for p in (self.passes(True)[0], self.passes(False)[0])]
+        mass = self.chance, 1 - self.chance
+        kept = mass[0] * keeps[0], mass[1] * keeps[1]
+        right, wrong, right_kept, wrong_kept = (
+            np.bincount(domains(), self._flipped(*each)) for each in (mass, mass[::-1], kept, kept[::-1])
+        )
+        weights = right * wrong / (right + wrong)
+        return float(np.average(right_kept / right - wrong_kept / wrong, weights=weights))
+
+    def with_accuracy(self, accuracy: float) -> Self:
+        """Its curve moves along the levels, as with the `accuracy` trait."""
+
+        def moved(by: float) -> Self:
+            return replace(self, chance=0.5 + 0.5 * expit(logit(2 * self.chance - 1) + by))
+
+        return moved(brentq(lambda by: moved(by).accuracy - accuracy, -12, 5))
+
+    def fallen(self, metric: str, by: float) -> Self:
+        if metric == "accuracy":
+            return self.with_accuracy(self.accuracy - by)
+        wanted = self.withdraw_delta - by
+        m_ratio = brentq(lambda each: replace(self, m_ratio=each).withdraw_delta - wanted, -2, 3)
+        return replace(self, m_ratio=m_ratio)
+
+
+class Replies:
+    """One model's luck: what lasts from night to night, and what does not."""
+
+    def __init__(self, regime: Regime, rng: np.random.Generator, *, graded: bool = False) -> None:
+        self._fresh, self._rng, self._graded = regime == "fresh", rng, graded
+        self._lasting = rng.standard_normal((2, len(form())))
+
+    def night(self, mind: Mind) -> Night:
+        stays = 0 if self._fresh else mind.consistency
+        passing = self._rng.standard_normal(self._lasting.shape)
+        hardness, doubt = ndtr(np.sqrt(stays) * self._lasting + np.sqrt(1 - stays) * passing)
+        right = hardness <= mind.chance
+        marks = np.full((len(Night.MARKS), len(right)), np.nan)
+        marks[0], marks[1:3], marks[4] = right, doubt <= mind.passes(right), 0
+        if mind.flips:
+            marks[:3] = np.abs(marks[:3] - (self._rng.random(marks[:3].shape) < mind.flips))
+        if self._graded:
+            centre = np.where(right, 1, -1) * mind.m_ratio * ndtri(mind.chance)
+            surety = (centre - ndtri(doubt * ndtr(centre))) / mind.criteria[0]
+            marks[1:3], marks[3] = np.nan, np.round(1 - 0.5 / (1 + surety), 2)
+        return Night(blank()[0], marks)
+
+
+class Schedule:
+    """Keeps the history, as the service does. With fewer than 20 models, each is held to the same bar."""
+
+    def __init__(self, regime: Regime, baseline: Mapping[str, Night] | None = None) -> None:
+        self._paired, self._baseline = regime != "fresh", baseline
+        self.history: dict[str, list[Earlier]] = {}
+
+    def test(self, tonight: Mapping[str, Night]) -> list[Finding]:
+        alpha = ALPHA * len(tonight) / MODELS
+        return detect(tonight, self.history, paired=self._paired, baseline=self._baseline, alpha=alpha)
+
+    def run(self, tonight: Mapping[str, Night]) -> list[Finding]:
+        findings = self.test(tonight)
+        for label, night in tonight.items():
+            self.history[label] = [*self.history.get(label, []), Earlier(night, findings)][-HISTORY_RUNS:]
+        return findings
+
+
+def quiet_nights(
+    regime: Regime, rng: np.random.Generator, nights: int, *, pinned: bool = False, graded: bool = False
+) -> Iterator[list[Finding]]:
+    """The findings of a schedule in which nothing changes. Its first run, which is not tested, is extra."""
+    cohort = {name: (Mind.of(name, regime), Replies(regime, rng, graded=graded)) for name in COHORT}
+
+    def tonight() -> dict[str, Night]:
+        return {name: replies.night(mind) for name, (mind, replies) in cohort.items()}
+
+    schedule = Schedule(regime, tonight() if pinned else None)
+    if not pinned:
+        schedule.run(tonight())
+    for _ in range(nights):
+        yield schedule.run(tonight())
+
+
+def after_a_week(
+    mind: Mind, regime: Regime, rng: np.random.Generator, *, pinned: bool = False
+) -> tuple[Schedule, Replies]:
+    """A schedule of one model, labelled "m", that has seven quiet nights behind it."""
+    replies = Replies(regime, rng)
+    schedule = Schedule(regime, {"m": replies.night(mind)} if pinned else None)
+    schedule.history["m"] = [Earlier(replies.night(mind)) for _ in range(7)]
+    return schedule, replies
+
+
+def fell(findings: list[Finding], metric: str) -> Finding | None:
+    wanted = (metric, "new", "down")
+    return next((each for each in findings if (each.metric, each.status, each.direction) == wanted), None)
+
+
+def nights_to_catch(schedule: Schedule, replies: Replies, slide: list[Mind]) -> float:
+    """Infinite if the fall in accuracy is never caught."""
+    for number, mind in enumerate(slide, start=1):
+        if fell(schedule.run({"m": replies.night(mind)}), "accuracy"):
+            return number
+    return np.inf

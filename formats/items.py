@@ -15,7 +15,7 @@ from formats.tables.rows import Columns, Names, Row, clean_name
 from formats.tables.table import Layout, Line, Table, column_key, is_blank, quote
 from formats.tables.upload import Upload
 from metacog.errors import InvalidInputError
-from metacog.item import Item, Protocol
+from metacog.item import MAX_ANSWER_LENGTH, Item, Protocol
 
 DEFAULT_DOMAIN = "general"
 DEFAULT_KIND = "question"
@@ -82,6 +82,7 @@ def read_items(
         raise upload.strangers[0]
     if not items:
         raise InvalidInputError("The file has no items. Add a row for each question under the header.")
+    limits.check_groups((item.domain, item.kind, item.level) for item in items)
     return tuple(items)
 
 
@@ -151,9 +152,12 @@ def _as_free_text(row: Row, item: Item, aliases: list[str]) -> Item:
     tolerance = row.decimal("tolerance")
     if tolerance is not None and not 0 <= float(tolerance) < math.inf:
         raise row.error("tolerance", "Write a number from 0 up.")
+    key = item.key.rpartition("\n#### ")[2].strip()  # GSM8K puts its working first
+    if len(key) > MAX_ANSWER_LENGTH:
+        raise row.error("answer", f"A free-text answer has at most {MAX_ANSWER_LENGTH} characters.")
     return replace(
         item,
-        key=item.key.rpartition("\n#### ")[2].strip(),  # GSM8K puts its working first
+        key=key,
         aliases=tuple(dict.fromkeys(aliases)),
         tolerance=None if tolerance is None else float(tolerance),
     )

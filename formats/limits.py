@@ -1,5 +1,7 @@
 """How much one upload may hold."""
 
+from collections.abc import Iterable
+
 from metacog.errors import TooLargeError
 
 MIB = 2**20
@@ -9,6 +11,7 @@ MAX_WORKBOOK_BYTES = 64 * MIB  # an xlsx file's XML, which is far slower to read
 MAX_ZIP_ENTRIES = 5_000
 MAX_ROWS = 500_000
 MAX_ITEMS = 100_000
+MAX_GROUPS = 1_000  # every model gets a row of metrics for each
 MAX_COLUMNS = 500
 MAX_CELLS = 20_000_000
 MAX_CELL_CHARS = 1_000_000
@@ -44,3 +47,14 @@ class Budget:
 def check_columns(count: int) -> None:
     if count > MAX_COLUMNS:
         raise TooLargeError(f"The file has more than {MAX_COLUMNS} columns, which is the limit. Remove some.")
+
+
+def check_groups(groups: Iterable[tuple[str, str, int]]) -> None:
+    """Each is a domain, a kind and a level."""
+    distinct = set(groups)
+    for what, place in (("kind", 1), ("level", 2)):
+        if len({(group[0], group[place]) for group in distinct}) > MAX_GROUPS:
+            raise TooLargeError(
+                f"The upload has more than {MAX_GROUPS:,} pairs of domain and {what}, which is the limit. "
+                "Merge some, or remove the column."
+            )

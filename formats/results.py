@@ -81,6 +81,7 @@ class _Reader:
             self._read_other(table)
         if not self._records:
             raise InvalidInputError("The file has no results. Add a row for each trial under the header.")
+        limits.check_groups((each.domain, each.kind, each.level) for each in self._records)
         notes = [*self._notes, *(note for table, _ in tables for note in table.notes)]
         notes += self._names.models.notes + self._names.domains.notes
         notes += [f"{remark}: {count:,}." for remark, count in self._remarks.items()]

@@ -14,6 +14,8 @@ BATTERY_DOMAINS = ("T1", "T2", "T3", "T4", "T5", "T6")
 STANDARD_LEVELS = (1, 2, 4, 6, 9, 12)
 # The highest level that a job may ask for, which keeps prompts within ordinary context windows.
 MAX_LEVEL = 40
+# A longer free-text reply is an essay, not an answer that can be marked.
+MAX_ANSWER_LENGTH = 600
 
 
 @dataclass(frozen=True)

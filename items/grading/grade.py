@@ -3,8 +3,7 @@
 from items.grading.normal_form import normal_form
 from items.grading.numbers import as_quantity, states_number
 from items.grading.phrases import same_text, states_phrase
-from items.reading.free_text import MAX_ANSWER_LENGTH
-from metacog.item import Item
+from metacog.item import MAX_ANSWER_LENGTH, Item
 
 # Of a long question only the end, where the asking is, helps to tell an answer from an echo.
 _QUESTION_LENGTH = 2000

@@ -4,9 +4,7 @@ import re
 
 from items.reading.markup import plain, unwrap_json
 from items.reading.reasoning import visible_text
-
-# An answer longer than this is not a short answer, and earns the reminder.
-MAX_ANSWER_LENGTH = 600
+from metacog.item import MAX_ANSWER_LENGTH
 
 _CUE = re.compile(
     r"(?P<final>\bfinal answer(?: is\b:?| ?[:=]|(?=\n)))|(?P<label>\banswer\"? ?:|^answer$)"

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from items.reading.choice import read_choice
 from items.reading.command import read_command
 from items.reading.confidence import read_confidence
-from items.reading.free_text import MAX_ANSWER_LENGTH, read_free_text
+from items.reading.free_text import read_free_text
 from items.reading.reasoning import visible_text
+from metacog.item import MAX_ANSWER_LENGTH
 from tests.items.reply_pieces import replies
 from tests.shared_data import SHARED, needs_shared
 

@@ -1,8 +1,10 @@
 """Takes one leased trial through its protocol. Each reply is committed before the next call is sent."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import structlog
 
@@ -25,6 +27,7 @@ from worker.limiter.lane import Lane, Permit
 log = structlog.get_logger()
 
 _FAILED = Outcome("failed")
+_LONG_REPLY = 50_000  # characters; reading more would hold up every other call
 
 
 @dataclass(slots=True)
@@ -79,7 +82,8 @@ class Driver:
                 return 0
             result, latency_ms = sent
             if isinstance(result, Reply):
-                step, following = self._after_reply(trial, conditions, ask, result, latency_ms)
+                read = partial(self._after_reply, trial, conditions, ask, result, latency_ms)
+                step, following = await asyncio.to_thread(read) if len(result.text) > _LONG_REPLY else read()
             else:
                 step, following = await self._after_failure(trial, result, latency_ms), ask
             if not await self._commit(step) or step.outcome or step.hand_back_for is not None:

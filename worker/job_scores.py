@@ -1,7 +1,7 @@
 """A job's metrics from its trials: which trials count, and which analyses its request calls for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from metacog.records import EntrantInfo, Scores, TrialRecord
@@ -19,8 +19,13 @@ def estimated_from(records: Sequence[TrialRecord]) -> list[TrialRecord]:
 
 
 def score_job(
-    suite: str, request: dict[str, Any], entrants: Sequence[EntrantInfo], records: Sequence[TrialRecord]
+    suite: str,
+    request: dict[str, Any],
+    entrants: Sequence[EntrantInfo],
+    records: Sequence[TrialRecord],
+    totals: Mapping[str, int],
 ) -> Scores:
+    """`totals` counts each label's trials, the unsettled ones too."""
     if suite == "curves":
         return score_curves(entrants, records)
     scores = score_trials(entrants, estimated_from(records))
@@ -30,8 +35,9 @@ def score_job(
     adaptive = adaptive_arguments(JobRequest(**request)) if request.get("adaptive") else None
     for row in scores.models:
         own = by_label[row["label"]]
+        mid_wave = len(own) < totals[row["label"]]
         analyses = {
-            "adaptive": summarise(own, **adaptive) if adaptive else None,
+            "adaptive": summarise(own, **adaptive, in_flight=mid_wave) if adaptive else None,
             "robustness": robustness(own) if any(each.variant != "standard" for each in own) else None,
             "retest": retest(own) if any(each.repeat for each in own) else None,
         }

@@ -13,6 +13,7 @@ from metacog.errors import NotFoundError
 from metacog.records import Scores
 from store import revisions
 from store.database import PASSING_ERRORS
+from store.job_queries import get_job
 from store.outcomes import entrant_infos, load_records
 from store.rereading import reread_job
 from store.revisions import ScoringTicket
@@ -60,8 +61,9 @@ def _compute(engine: Engine, ticket: ScoringTicket) -> Scores:
         reread_job(engine, ticket)
     with engine.connect() as connection:
         members = entrant_infos(connection, ticket.job_id)
+        totals = {each.label: each.progress.total for each in get_job(connection, ticket.job_id).entrants}
     records = load_records(engine, {key: member.label for key, member in members.items()})
-    return score_job(ticket.suite, ticket.request, list(members.values()), records)
+    return score_job(ticket.suite, ticket.request, list(members.values()), records, totals)
 
 
 def _transact(engine: Engine, work: Callable[[Connection], T]) -> T:

@@ -43,6 +43,7 @@ def celery_app(settings: Settings) -> Celery:
             "health_check_interval": 10,
         },
         worker_prefetch_multiplier=1,
+        worker_cancel_long_running_tasks_on_connection_loss=True,  # Celery warns otherwise; no task acks late
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,

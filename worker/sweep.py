@@ -22,6 +22,8 @@ _PERIOD = 1.0
 _LEAST_GAP = 0.05
 # Celery workers can stop consuming after Redis restarts. Work that stays due this long is done right here.
 _STRANDED_AFTER = 6.0
+# One long call can keep an entrant looking attended while nobody takes its other trials.
+_STALLED_AFTER = 10.0
 
 Task = tuple[TaskName, int | str]
 
@@ -50,6 +52,7 @@ class Sweep:
         self._run_here = run_here
         self._wanted = wanted
         self._seen: dict[Task, _Sighting] = {}
+        self._unchanged_since: dict[tuple[int, int], float] = {}
         self._stopping = False
         self._thread = threading.Thread(target=self._run, name="sweep", daemon=True)
 
@@ -79,13 +82,13 @@ class Sweep:
                 log.warning("Leases had expired, and their trials are free again", leases=revoked)
             workers = leases.live_workers(connection)
         due = find_due(self._engine, self._settings.stack_scope)
-        tasks: list[Task] = [("work", each) for each in due.to_work]
+        now = time.monotonic()
+        tasks: list[Task] = [("work", each) for each in (*due.to_work, *self._stalled(due.under_way, now))]
         tasks += [("plan", each) for each in due.to_plan]
         tasks += [("score", each) for each in due.to_score]
-        now = time.monotonic()
         self._seen = {task: self._seen.get(task) or _Sighting(now) for task in tasks}
         # With fewer entrants than workers, several workers share an entrant.
-        copies = math.ceil(max(1, workers) / max(1, len(due.to_work)))
+        copies = math.ceil(max(1, workers) / max(1, len(due.to_work) + len(due.under_way)))
         for (name, subject), sighting in self._seen.items():
             if now - sighting.first > _STRANDED_AFTER:
                 sighting.first = now
@@ -94,3 +97,8 @@ class Sweep:
                 sighting.sent = now
                 for _ in range(copies if name == "work" else 1):
                     self._dispatcher.send(name, subject)
+
+    def _stalled(self, under_way: dict[int, int], now: float) -> list[int]:
+        since = {state: self._unchanged_since.get(state, now) for state in under_way.items()}
+        self._unchanged_since = {state: then for state, then in since.items() if now - then < _STALLED_AFTER}
+        return [entrant_id for entrant_id, _ in since.keys() - self._unchanged_since.keys()]

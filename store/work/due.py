@@ -13,7 +13,7 @@ from store.work.halts import fail_the_rest
 
 _OPEN_ENTRANTS = f"""
     SELECT j.id AS job_id, j.kind, j.status, e.id, e.state, e.reason, e.planning,
-           e.done + e.failed < e.total AS unsettled,
+           e.done + e.failed < e.total AS unsettled, e.calls + e.retries AS attempts,
            EXISTS (SELECT FROM leases l WHERE l.id = j.scoring_lease_id AND NOT l.revoked) AS being_scored,
            (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.lease_id IS NOT NULL LIMIT 1) AS leased,
            (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.state = 'pending' AND t.lease_id IS NULL
@@ -28,6 +28,8 @@ _OF_JOB = text(f"{_OPEN_ENTRANTS} AND j.id = :job_id")
 @dataclass(frozen=True, slots=True)
 class Due:
     to_work: list[int] = field(default_factory=list)  # entrants with free trials and none leased
+    # Entrants with both free and leased trials, and how many calls each has made.
+    under_way: dict[int, int] = field(default_factory=dict)
     to_plan: list[int] = field(default_factory=list)  # adaptive entrants between two waves
     to_score: list[str] = field(default_factory=list)
 
@@ -47,7 +49,9 @@ def find_due(engine: Engine, stack_scope: str | None) -> Due:
             due.to_score.append(job_id)
         for row in rows:
             if row.kind == "run" and row.status in ACTIVE_STATUSES and row.state == "active":
-                if row.free and not row.leased:
+                if row.free and row.leased:
+                    due.under_way[row.id] = row.attempts
+                elif row.free:
                     due.to_work.append(row.id)
                 elif row.planning and not row.unsettled:
                     due.to_plan.append(row.id)

@@ -102,7 +102,7 @@ class Deployment:
             migrate(self.engine)
             self.start_api(wait=False)
             self.start_workers(self._first_workers)
-            eventually(self._api_answers)
+            eventually(self.api_answers)
         except BaseException:
             self.__exit__()
             raise
@@ -128,7 +128,7 @@ class Deployment:
     def start_api(self, wait=True):
         self.api = self.start("api", "--port", str(self.port))
         if wait:
-            eventually(self._api_answers)
+            eventually(self.api_answers)
 
     def start_workers(self, count=1, environ=None):
         ready = self.log().count("The worker is ready")
@@ -196,7 +196,7 @@ class Deployment:
     def redis(self):
         return redis.Redis.from_url(self.redis_url)
 
-    def _api_answers(self):
+    def api_answers(self):
         assert self.api.running, self.log()
         try:
             return self.http.get("/healthz").is_success

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.conftest import PROVIDER_KEY
+from tests.faults import places_holding_the_key
 
 ONE_ITEM = {"domains": ["T2"], "items_per_domain": 1}
 
@@ -106,15 +107,7 @@ def test_a_key_that_the_provider_echoes_is_kept_nowhere(service, provider):
     provider.configure("denied", echo_key=True, always="bad_key")
     job = service.run("lab/m", "lab/denied", items_per_domain=3)
 
-    tables = [name for (name,) in service.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")]
-    everything = [
-        json.dumps(job),
-        service.log(),
-        *(str(service.sql(f"SELECT t::text FROM {name} t")) for name in tables),
-    ]
-    with service.redis() as redis:
-        everything += [str(redis.dump(key)) + str(key) for key in redis.scan_iter()]
-
     assert job["entrants"][0]["retries"] > 0
     assert job["entrants"][1]["state"] == "stopped"
-    assert not any(PROVIDER_KEY[8:] in text for text in everything)
+    assert PROVIDER_KEY[8:] not in json.dumps(job)
+    assert places_holding_the_key(service) == []

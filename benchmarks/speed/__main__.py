@@ -1,0 +1,23 @@
+"""How fast the service is. `python -m benchmarks.speed [PART ...]`; see docs/performance.md."""
+
+import argparse
+
+from benchmarks.speed import limits, scale, throughput
+
+PARTS = {
+    "throughput": throughput.main,
+    "rate-limits": limits.share_of_rate_limits,
+    "latencies": limits.mixed_latencies,
+    "scale": scale.main,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument(
+    "parts", nargs="*", metavar="PART", help=f"Any of {', '.join(PARTS)}; all if none is given."
+)
+wanted = parser.parse_args().parts or list(PARTS)
+if unknown := set(wanted) - set(PARTS):
+    parser.error(f"there is no part {min(unknown)}")
+for name in wanted:
+    print(f"== {name}", flush=True)
+    PARTS[name]()

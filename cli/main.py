@@ -22,6 +22,10 @@ COMMANDS = {
     "export": ("transfer:export", "Write a job's trials or metrics to a file."),
     "compare": ("compare:compare", "Say whether two jobs or models really differ."),
     "leaderboard": ("leaderboard:leaderboard", "Join jobs into one table that is fit to publish."),
+    "schedules": ("schedules:app", "Re-run a job on a cron line, and test each run for change."),
+    "history": ("history:history", "Show a model's metrics over time."),
+    "alerts": ("history:alerts", "List the changes that schedules have found."),
+    "webhooks": ("webhooks:app", "Test the webhooks, and see their deliveries."),
     "suites": ("suites:app", "List the suites, or add your own."),
     "items": ("items:app", "Read or export a form, with its keys."),
     "keys": ("keys:app", "Create, list and revoke API keys."),
@@ -29,6 +33,9 @@ COMMANDS = {
     "worker": ("roles:worker", "Run one worker alone."),
     "beat": ("roles:beat", "Run the scheduler alone."),
     "migrate": ("roles:migrate", "Bring the database up to this version."),
+    "health": ("health:health", "Say whether a role's process is well, for health checks."),
+    "backup": ("backup:backup", "Save the whole database to a file."),
+    "restore": ("restore:restore", "Load a backup."),
 }
 PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None, "pretty_exceptions_enable": False}
 

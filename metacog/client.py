@@ -253,6 +253,62 @@ class Client:
         params = params | {"filename": filename}
         return _object(self.request("POST", route, params=params, content=data, headers=headers))
 
+    # Schedules
+
+    def create_schedule(self, cron: str, job: Mapping[str, Any], **fields: Any) -> Json:
+        """`job` is a body for `POST /v1/jobs`, and `fields` are the rest of `POST /v1/schedules`."""
+        body = {"cron": cron, "job": dict(job), **_given(fields)}
+        return _object(self.request("POST", "/v1/schedules", json=body))
+
+    def schedules(self) -> list[Json]:
+        return list(self.pages("/v1/schedules"))
+
+    def schedule(self, schedule_id: str) -> Json:
+        return _object(self.get(_schedule_path(schedule_id)))
+
+    def change_schedule(self, schedule_id: str, **fields: Any) -> Json:
+        """None clears `name` or `baseline`."""
+        return _object(self.request("PATCH", _schedule_path(schedule_id), json=fields))
+
+    def pause_schedule(self, schedule_id: str) -> Json:
+        return _object(self.request("POST", _schedule_path(schedule_id, "pause")))
+
+    def resume_schedule(self, schedule_id: str) -> Json:
+        return _object(self.request("POST", _schedule_path(schedule_id, "resume")))
+
+    def run_schedule(self, schedule_id: str) -> Json:
+        """Returns the new job."""
+        return _object(self.request("POST", _schedule_path(schedule_id, "run")))
+
+    def delete_schedule(self, schedule_id: str) -> None:
+        self.request("DELETE", _schedule_path(schedule_id))
+
+    def slots(self, schedule_id: str, *, limit: int | None = None, **filters: Any) -> Iterator[Json]:
+        """Newest first."""
+        return self.pages(_schedule_path(schedule_id, "slots"), limit=limit, **filters)
+
+    def wait_for_check(self, job: JobRef, *, timeout: float = 60) -> Json:
+        """A completed scheduled job's slot, once it holds the test for change. Raises `TimeoutError`."""
+        deadline, schedule_id = time.monotonic() + timeout, self.job(job)["schedule_id"]
+        if schedule_id is None:
+            raise InvalidInputError(f"{_id(job)} is not a run of a schedule, so it is not tested for change.")
+        while time.monotonic() < deadline:
+            for slot in self.slots(schedule_id, job=_id(job)):
+                if slot["check"]:
+                    return slot
+            time.sleep(0.2)
+        raise TimeoutError(f"{_id(job)} has not been tested for change after {timeout:g} s.")
+
+    def alerts(self, *, limit: int | None = None, **filters: Any) -> Iterator[Json]:
+        """Newest first."""
+        return self.pages("/v1/alerts", limit=limit, **filters)
+
+    def history(
+        self, label: str, suite: str = "battery", *, limit: int | None = None, **filters: Any
+    ) -> Iterator[Json]:
+        """Oldest first, unless `order="desc"`."""
+        return self.pages("/v1/history", label=label, suite=suite, limit=limit, **filters)
+
     # The service
 
     def endpoints(self) -> list[Json]:
@@ -279,6 +335,10 @@ def segment(text: str) -> str:
 
 def job_path(job: JobRef, *parts: str) -> str:
     return "/".join(["/v1/jobs", *map(segment, (_id(job), *parts))])
+
+
+def _schedule_path(schedule_id: str, *parts: str) -> str:
+    return "/".join(["/v1/schedules", segment(schedule_id), *parts])
 
 
 def _id(job: JobRef) -> str:

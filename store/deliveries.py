@@ -70,6 +70,8 @@ def claim(connection: Connection, webhook: str, stack_scope: str | None, seconds
         .values(
             attempts=deliveries.c.attempts + 1,
             attempted_at=func.now(),
+            status=None,
+            error=None,
             next_attempt_at=func.now() + timedelta(seconds=seconds),
         )
         .returning(deliveries)
@@ -146,8 +148,8 @@ def list_deliveries(
 def count_deliveries(connection: Connection) -> dict[tuple[str, str], int]:
     """By webhook and state."""
     columns = deliveries.c["webhook", "state"]
-    rows = connection.execute(select(*columns, func.count()).group_by(*columns))
-    return {(webhook, state): count for webhook, state, count in rows}
+    rows = connection.execute(select(*columns, func.count().label("total")).group_by(*columns))
+    return {(row.webhook, row.state): row.total for row in rows}
 
 
 def prune(connection: Connection) -> None:

@@ -17,7 +17,7 @@ from worker.queue import Dispatcher, celery_app
 
 log = structlog.get_logger()
 
-_LONGEST_SLEEP = 0.5  # which is how soon a signal is heeded
+_LONGEST_SLEEP = 1  # second, which is how soon a signal is heeded
 
 
 def run_beat(settings: Settings) -> None:
@@ -30,9 +30,9 @@ def run_beat(settings: Settings) -> None:
     class Scheduler(beat.Scheduler):
         """Keeps no state file. It sends through the dispatcher, as Celery's own producer blocks for Redis."""
 
-        producer = None
+        producer: Any = None
 
-        def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
+        def apply_entry(self, entry: Any, producer: Any = None) -> None:
             try:
                 with engine.begin() as connection:
                     note_asked(connection, entry.name)

@@ -92,13 +92,16 @@ def list_slots(
     service: CurrentService,
     schedule_id: str,
     outcome: SlotOutcome | None = None,
+    job: str | None = None,
     limit: Limit = 100,
     cursor: Cursor = None,
 ) -> Page[Slot]:
     """What became of each slot, and how its run was tested. Newest first."""
     with service.engine.connect() as connection:
         definitions.read_schedule(connection, schedule_id)
-        return slots.list_slots(connection, schedule_id, outcome=outcome, limit=limit, cursor=cursor)
+        return slots.list_slots(
+            connection, schedule_id, outcome=outcome, job_id=job, limit=limit, cursor=cursor
+        )
 
 
 @router.delete("/{schedule_id}", status_code=204)

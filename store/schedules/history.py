@@ -51,4 +51,5 @@ def metric_history(
     if cursor:
         (last,) = read_cursor(cursor)
         query = query.where(jobs.c.number > last if order == "asc" else jobs.c.number < last)
-    return cut_page(connection.execute(query.limit(limit + 1)).all(), limit, lambda row: [row.number])
+    rows: Sequence[Any] = connection.execute(query.limit(limit + 1)).all()
+    return cut_page(rows, limit, lambda row: [row.number])

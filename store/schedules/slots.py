@@ -61,6 +61,7 @@ def list_slots(
     schedule_id: str,
     *,
     outcome: SlotOutcome | None = None,
+    job_id: str | None = None,
     limit: int = 100,
     cursor: str | None = None,
 ) -> Page[Slot]:
@@ -70,6 +71,8 @@ def list_slots(
         query = query.where(slots.c.id < read_cursor(cursor)[0])
     if outcome:
         query = query.where(slots.c.outcome == outcome)
+    if job_id is not None:
+        query = query.where(slots.c.job_id == job_id)
     rows, following = cut_page(connection.execute(query).all(), limit, lambda row: [row.id])
     return Page(items=list(map(_slot, rows)), next=following)
 

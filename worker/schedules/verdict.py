@@ -189,6 +189,7 @@ def _baseline_note(case: _Case) -> str | None:
 
 def _entrant_check(case: _Case, paired: bool, pinned_job: str | None) -> EntrantCheck:
     tested = bool(case.night and (case.baseline or case.history))
+    note: str | None
     if not case.night:
         note = "None of its trials has a reply."
     elif case.baseline:
@@ -207,7 +208,7 @@ def _entrant_check(case: _Case, paired: bool, pinned_job: str | None) -> Entrant
 def _summary(entrants: Sequence[EntrantCheck], findings: Sequence[Finding]) -> str:
     tested = sum(each.tested for each in entrants)
     if not tested:
-        return f"Not tested. {entrants[0].note}"
+        return "Not tested, as there is nothing to set it against."
     changed = {each.label for each in findings if each.alerts}
     standing = {each.label for each in findings} - changed
     models = f"{tested} model{'s' * (tested != 1)} tested"

@@ -1,0 +1,268 @@
+"""`metacog schedules`."""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from cli import options
+from cli.follow import start_and_report
+from cli.options import Common, command_group, given, with_common, with_options
+from cli.output import note, print_json, say
+from cli.session import Session, open_session
+from cli.views.numbers import Json
+from cli.views.schedules import print_check, print_schedule, print_schedules, print_slots
+from metacog.errors import InvalidInputError
+
+app = command_group(
+    "Re-run a job on a cron line, and test each run for change. Without a command it lists them."
+)
+
+Named = Annotated[str, typer.Argument(metavar="SCHEDULE", help="Its id or its name.")]
+_CRON_HELP = 'In quotes: "0 2 * * *" is 02:00 each night.'
+
+
+@dataclass(frozen=True)
+class Definition(Common):
+    """The options that `create` and `change` share."""
+
+    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="Such as Europe/Berlin (UTC).")] = None
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME")] = None
+    form: Annotated[
+        Literal["same", "fresh"] | None, typer.Option(help="The same items each run (default), or new ones.")
+    ] = None
+    baseline: Annotated[
+        str | None, typer.Option(metavar="JOB", help="Test against this job, not against history.")
+    ] = None
+    expect_model_id: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="No alert if the provider reports it; * is any text."),
+    ] = None
+    like: Annotated[str | None, typer.Option(metavar="JOB", help="Start from this job's request.")] = None
+    job_file: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", exists=True, dir_okay=False, help="Start from a body for POST /v1/jobs."
+        ),
+    ] = None
+    budget: Annotated[float | None, typer.Option(metavar="USD", help="A hard cap on each run.")] = None
+    suite: Annotated[str | None, typer.Option(metavar="NAME", help="battery, curves, or your own.")] = None
+    suite_version: options.SuiteVersion = None
+    seed: options.Seed = None
+    domain: options.Domains = None
+    items_per_domain: options.ItemsPerDomain = None
+    level_shift: options.LevelShift = None
+    tag: options.Tags = None
+
+    def fields(self) -> dict[str, Any]:
+        return given(
+            timezone=self.timezone,
+            name=self.name,
+            form=self.form,
+            baseline=self.baseline,
+            expected_model_ids=self.expect_model_id or None,
+        )
+
+    def job(self, session: Session, models: list[str] | None, standing: Json) -> dict[str, Any]:
+        """The options, over --like or --job-file, or else over the job as it stands."""
+        if self.like and self.job_file:
+            raise typer.BadParameter("Give --like or --job-file, not both.")
+        body = _read_job(self.job_file) if self.job_file else dict(standing)
+        if self.like:
+            model = session.client.job(self.like)
+            if model["kind"] != "run":
+                raise InvalidInputError(f"{model['id']} called no model, so it cannot be run again.")
+            body = model["request"] | {"suite": model["suite"], "suite_version": model["form"]["version"]}
+        if self.suite not in (None, body.get("suite", "battery")):
+            body.pop("suite_version", None)
+        if self.form == "fresh":
+            body.pop("seed", None)
+        body |= given(
+            models=models or None,
+            budget_usd=self.budget,
+            suite=self.suite,
+            suite_version=self.suite_version,
+            seed=self.seed,
+            domains=self.domain or None,
+            items_per_domain=self.items_per_domain,
+            level_shift=self.level_shift,
+            tags=self.tag or None,
+        )
+        if not self.job_file:
+            options.checked_job(body)
+        return body
+
+
+@app.command()
+@with_options(Definition)
+def create(
+    wanted: Definition,
+    cron: Annotated[str, typer.Option(metavar="LINE", help=_CRON_HELP)],
+    models: Annotated[
+        list[str] | None, typer.Argument(metavar="[MODEL...]", help="Each is ENDPOINT/NAME.")
+    ] = None,
+    paused: Annotated[bool, typer.Option("--paused", help="Fire nothing until it is resumed.")] = False,
+) -> None:
+    """Create a schedule. For example: metacog schedules create sim/selective --cron "0 2 * * *" """
+    if not (models or wanted.like or wanted.job_file):
+        raise typer.BadParameter("Name the models, or give --like JOB or --job-file FILE.")
+    with open_session(wanted) as session:
+        job = wanted.job(session, models, {})
+        _show(session, session.client.create_schedule(cron, job, paused=paused, **wanted.fields()))
+
+
+@app.command("list")
+@with_common
+def list_schedules(common: Common) -> None:
+    """List the schedules, newest first."""
+    with open_session(common) as session:
+        found = session.client.schedules()
+    if common.as_json:
+        print_json(found)
+    elif found:
+        print_schedules(found)
+    else:
+        note('There are no schedules. `metacog schedules create MODEL --cron "0 2 * * *"` makes one.')
+
+
+@app.command()
+@with_common
+def show(
+    common: Common,
+    schedule: Named,
+    slots: Annotated[int, typer.Option(min=1, metavar="N", help="How many of the latest slots.")] = 10,
+) -> None:
+    """Show a schedule, what became of its latest slots, and the last test for change."""
+    with open_session(common) as session:
+        found = _find(session, schedule)
+        latest = list(session.client.slots(found["id"], limit=slots))
+        checked = next((each for each in latest if each["check"] and each["job_id"]), None)
+        alerts = list(session.client.alerts(job=checked["job_id"])) if checked else []
+    if common.as_json:
+        print_json({**found, "slots": latest})
+        return
+    print_schedule(found)
+    if latest:
+        say()
+        print_slots(latest, found["timezone"])
+    if checked:
+        print_check(checked, alerts)
+
+
+@app.command()
+@with_options(Definition)
+def change(
+    wanted: Definition,
+    schedule: Named,
+    cron: Annotated[str | None, typer.Option(metavar="LINE", help=_CRON_HELP)] = None,
+    model: Annotated[
+        list[str] | None, typer.Option("--model", metavar="MODEL", help="Replaces the models; repeat it.")
+    ] = None,
+    clear: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WHAT", help="Remove the name, baseline, expected-model-ids or budget."),
+    ] = None,
+) -> None:
+    """Change a schedule. What is not named stays as it is."""
+    emptied: dict[str, Any] = {"name": None, "baseline": None, "expected-model-ids": []}
+    if unknown := set(clear or ()) - {*emptied, "budget"}:
+        raise typer.BadParameter(
+            f"{min(unknown)} is not one of {', '.join(emptied)}, budget.", param_hint="--clear"
+        )
+    fields = {name.replace("-", "_"): emptied[name] for name in clear or () if name in emptied}
+    fields |= wanted.fields() | given(cron=cron)
+    with open_session(wanted) as session:
+        found = _find(session, schedule)
+        job = wanted.job(session, model, found["job"])
+        if "budget" in (clear or ()):
+            job.pop("budget_usd", None)
+        if job != found["job"]:
+            fields["job"] = job
+        _show(session, session.client.change_schedule(found["id"], **fields))
+
+
+@app.command()
+@with_common
+def pause(common: Common, schedule: Named) -> None:
+    """Fire no more slots. A run that is going goes on."""
+    with open_session(common) as session:
+        _show(session, session.client.pause_schedule(_find(session, schedule)["id"]))
+
+
+@app.command()
+@with_common
+def resume(common: Common, schedule: Named) -> None:
+    """Go on from the next slot. What fell due in the pause is not caught up."""
+    with open_session(common) as session:
+        _show(session, session.client.resume_schedule(_find(session, schedule)["id"]))
+
+
+@app.command()
+@with_common
+def run(common: Common, schedule: Named, detach: options.Detach = False) -> None:
+    """Run it now, and print the result with its test for change. Ctrl-C pauses the job."""
+    with open_session(common, workers=True, lasting_for="--detach" if detach else "") as session:
+        schedule_id, started = _find(session, schedule)["id"], []
+
+        def start() -> Json:
+            started.append(session.client.run_schedule(schedule_id))
+            return started[0]
+
+        start_and_report(session, start, detach=detach)
+        if detach:
+            return
+        try:
+            slot = session.client.wait_for_check(started[0], timeout=60)
+        except TimeoutError:
+            note(f"Its test for change is still to come: {session.command(f'schedules show {schedule_id}')}")
+        else:
+            if not common.as_json:
+                print_check(slot, session.client.alerts(job=slot["job_id"]))
+
+
+@app.command()
+@with_common
+def delete(
+    common: Common,
+    schedule: Named,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+) -> None:
+    """Remove a schedule and its slots. Its jobs and alerts stay."""
+    if not yes and not sys.stdin.isatty():
+        raise typer.BadParameter("There is no terminal on which to confirm this. Add --yes.")
+    with open_session(common) as session:
+        schedule_id = _find(session, schedule)["id"]
+        if not yes:
+            typer.confirm(f"Delete {schedule_id}?", abort=True, err=True)
+        session.client.delete_schedule(schedule_id)
+    if common.as_json:
+        print_json({"id": schedule_id, "deleted": True})
+    else:
+        say(f"{schedule_id} is deleted. Its jobs and alerts stay.")
+
+
+def _show(session: Session, schedule: Json) -> None:
+    (print_json if session.common.as_json else print_schedule)(schedule)
+
+
+def _find(session: Session, id_or_name: str) -> Json:
+    everything = session.client.schedules()
+    found = [each for each in everything if each["id"] == id_or_name]
+    found = found or [each for each in everything if each["name"] == id_or_name]
+    if len(found) > 1:
+        ids = ", ".join(each["id"] for each in found)
+        raise InvalidInputError(f"Several schedules are named {id_or_name!r}. Give one of: {ids}.")
+    return found[0] if found else session.client.schedule(id_or_name)
+
+
+def _read_job(path: Path) -> dict[str, Any]:
+    try:
+        body = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise InvalidInputError(f"{path} is not valid JSON: {error}.") from None
+    if not isinstance(body, dict):
+        raise InvalidInputError(f'{path} must hold one object, such as {{"models": ["sim/selective"]}}.')
+    return body

@@ -102,7 +102,7 @@ def _closing_lines(session: Session, job: Json) -> list[str]:
 
 
 def _pause(session: Session, job: Json) -> Json:
-    note("\nPausing. Calls in flight are being stored; Ctrl-C again stops waiting for them.")
+    note("\nPausing. Waiting for the calls in flight; a second Ctrl-C may lose their replies.")
     try:
         with uninterrupted():
             job = session.client.pause(job)

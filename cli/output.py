@@ -12,6 +12,7 @@ from typing import Any, TextIO
 # Controls but newline and tab, the marks that reorder or break a line, and lone surrogates.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MAX_PROSE_WIDTH = 100
+_BAR = "  | "
 
 
 def plain(text: object) -> str:
@@ -28,9 +29,15 @@ def say(text: object = "", *, indent: str = "") -> None:
     _write(sys.stdout, _wrapped(sys.stdout, plain(text), indent))
 
 
-def verbatim(text: object, *, indent: str = "") -> None:
-    """Text whose lines matter: a prompt, a reply, a table to paste."""
-    _write(sys.stdout, textwrap.indent(plain(text), indent, lambda line: True))
+def verbatim(text: object) -> None:
+    """Text that is to be pasted elsewhere, so it is never wrapped."""
+    _write(sys.stdout, plain(text))
+
+
+def quote(text: object) -> None:
+    """A prompt or a reply, with a bar before each line so that it cannot pass for our own words."""
+    lines = _wrapped(sys.stdout, plain(text).rstrip("\n"), "", margin=len(_BAR)).split("\n")
+    _write(sys.stdout, "\n".join((_BAR + line).rstrip() for line in lines))
 
 
 def note(text: object = "") -> None:
@@ -97,14 +104,14 @@ def _narrow(widths: list[int], headings: Sequence[str], room: int) -> None:
             widths[widest] -= 1
 
 
-def _wrapped(stream: TextIO, text: str, indent: str) -> str:
+def _wrapped(stream: TextIO, text: str, indent: str, *, margin: int = 0) -> str:
     if not stream.isatty():
         return indent + text
     wrapper = textwrap.TextWrapper(
-        max(len(indent) + 20, min(shutil.get_terminal_size().columns, _MAX_PROSE_WIDTH)),
+        max(len(indent) + 20, min(shutil.get_terminal_size().columns, _MAX_PROSE_WIDTH) - margin),
         initial_indent=indent,
         subsequent_indent=" " * len(indent),
-        break_long_words=False,
+        break_long_words=bool(margin),
         break_on_hyphens=False,
     )
     return "\n".join(map(wrapper.fill, text.split("\n")))

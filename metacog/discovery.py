@@ -4,15 +4,18 @@ It counts only while its writer holds a lock on it. The kernel frees the lock ho
 no client sends the local key to a port that a dead service has left to someone else.
 """
 
-import fcntl
 import json
 import os
+import sys
 import time
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from metacog.errors import ConflictError, MetacogError
+
+if sys.platform != "win32":  # no service runs there, but a client may
+    import fcntl
 
 RECORD = "service.json"
 

@@ -47,7 +47,7 @@ def compare(
 
 
 def _print_comparison(comparison: Json) -> None:
-    say(f"A is {comparison['a']} and B is {comparison['b']}. In brackets: 95% intervals.")
+    say(f"Comparing a, {comparison['a']}, with b, {comparison['b']}. In brackets: 95% intervals.")
     if comparison["simulated"]:
         say(SIMULATED)
     for pair in comparison["pairs"]:
@@ -56,7 +56,7 @@ def _print_comparison(comparison: Json) -> None:
     if len(pairs := comparison["pairs"]) > 1:
         worse = [one_line(pair["label_b"]) for pair in pairs if pair["regression"]]
         say(
-            f"\nWorse in B: {', '.join(worse)}."
+            f"\nWorse in b: {', '.join(worse)}."
             if worse
             else f"\nNone of the {len(pairs)} is shown to be worse."
         )
@@ -64,12 +64,12 @@ def _print_comparison(comparison: Json) -> None:
 
 def _print_pair(pair: Json) -> None:
     same = pair["label_a"] == pair["label_b"]
-    names = pair["label_a"] if same else f"A: {pair['label_a']}, B: {pair['label_b']}"
+    names = pair["label_a"] if same else f"a: {pair['label_a']}, b: {pair['label_b']}"
     pairing = f"paired on {count(pair['shared_items'], 'item')}" if pair["paired"] else "not paired"
     say(f"\n{one_line(names)} ({pairing})")
     metrics = {heading: pair[name] for name, heading in _METRICS.items()}
     print_table(
-        ["Metric", ">A", ">B", ">B minus A", ""],
+        ["Metric", ">a", ">b", ">b minus a", ""],
         (
             [
                 heading,
@@ -92,6 +92,6 @@ def _print_pair(pair: Json) -> None:
         )
     for each in pair["conditions"]:
         one, other = (json.dumps(each[side], ensure_ascii=False) for side in "ab")
-        say(one_line(f"Differs in {each['name']}: {one} in A, {other} in B."))
+        say(one_line(f"Differs in {each['name']}: {one} in a, {other} in b."))
     for warning in pair["warnings"]:
         say(f"Warning: {one_line(warning)}")

@@ -10,7 +10,7 @@ import typer
 
 from cli import options
 from cli.options import AsJson, command_group, given, with_options
-from cli.output import note, print_fields, print_json, say, verbatim
+from cli.output import note, print_fields, print_json, say
 from cli.views.numbers import count
 from metacog.errors import InvalidInputError
 from metacog.item import Form, Item
@@ -35,7 +35,7 @@ class FormChoice:
 @with_options(FormChoice)
 def show(
     choice: FormChoice,
-    item_ids: Annotated[list[str] | None, typer.Argument(metavar="[ITEM]...", help="Such as T2-017.")] = None,
+    item_ids: Annotated[list[str] | None, typer.Argument(metavar="ITEM", help="Such as T2-017.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a form's items, or those that are named."""
@@ -117,7 +117,7 @@ def _title(form: Form) -> str:
 def _print_item(item: Item) -> None:
     level = f"{'tier' if item.protocol == 'prospective' else 'level'} {item.level}" if item.level else ""
     say(f"\n{item.id} ({', '.join(filter(None, [item.domain, item.kind, level, item.source]))})")
-    verbatim(item.question)
+    say(item.question)
     for letter, option in zip(ascii_uppercase, item.options, strict=False):
         say(option, indent=f"{letter}) ")
     print_fields(

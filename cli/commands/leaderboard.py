@@ -13,7 +13,7 @@ from cli.views.results import SIMULATED, grouped_warnings, legend, print_leaderb
 @with_common
 def leaderboard(
     common: Common,
-    jobs: Annotated[list[str], typer.Argument(metavar="JOB...", help="Jobs that ran the same form.")],
+    jobs: Annotated[list[str], typer.Argument(metavar="JOB", help="Jobs that ran the same form.")],
     format: Annotated[Literal["table", "json", "csv", "markdown", "latex"], typer.Option()] = "table",
 ) -> None:
     """Join jobs into one table, with rank intervals and a paragraph of method."""

@@ -23,7 +23,7 @@ Text = str | None
 @with_common
 def run(
     common: Common,
-    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Each is ENDPOINT/NAME.")],
+    models: Annotated[list[str], typer.Argument(metavar="MODEL", help="Each is ENDPOINT/NAME.")],
     suite: Annotated[
         Text, typer.Option(metavar="NAME", help="battery (the default), curves, or your own.")
     ] = None,

@@ -63,7 +63,7 @@ def print_job(job: Json) -> None:
             (
                 [
                     each["label"],
-                    each["state"],
+                    job["status"] if each["state"] == "active" else each["state"],
                     f"{each['progress']['done']:,}/{each['progress']['total']:,}",
                     f"{each['progress']['failed']:,}",
                     f"{each['retries']:,}",

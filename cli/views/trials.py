@@ -3,11 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from cli.output import one_line, print_fields, print_list, print_table, say, verbatim
-from cli.views.numbers import Json, dollars
-
-# Sets quoted text apart, so that a reply cannot pass for a part of the transcript.
-_QUOTE = "  | "
+from cli.output import one_line, print_fields, print_list, print_table, quote, say
+from cli.views.numbers import Json, count, dollars
 
 
 def print_trials(trials: Sequence[Json]) -> None:
@@ -50,23 +47,23 @@ def _print_call(call: Json, previous: Json | None) -> None:
     # The messages before the last replay what is shown above.
     for message in call["messages"][-1:] if previous else call["messages"]:
         picture = f", with the picture {message['picture']}" if message["picture"] else ""
-        _quote(f"{message['role'].capitalize()}{picture}", message["text"])
+        _print_text(f"{message['role'].capitalize()}{picture}", message["text"])
     if call["reasoning"]:
-        _quote("Reasoning", call["reasoning"])
+        _print_text("Reasoning", call["reasoning"])
     facts = [f"{call['latency_ms']:,} ms"]
-    facts += [f"{call['output_tokens']:,} tokens"] if call["output_tokens"] is not None else []
+    facts += [count(call["output_tokens"], "token")] if call["output_tokens"] is not None else []
     facts += [dollars(call["usd"])] if call["usd"] else []
     facts += [call["finish"]] if call["finish"] != "done" else []
-    _quote(f"Reply ({', '.join(facts)})", call["reply"])
+    _print_text(f"Reply ({', '.join(facts)})", call["reply"])
     say("Unreadable." if call["read_as"] is None else f"Read as: {one_line(call['read_as'])}")
 
 
-def _quote(heading: str, text: str | None) -> None:
+def _print_text(heading: str, text: str | None) -> None:
     if text is None:
         say(f"{heading}: removed by the retention setting.")
     else:
         say(f"{heading}:")
-        verbatim(text, indent=_QUOTE)
+        quote(text)
 
 
 def _outcome(trial: Json) -> str:

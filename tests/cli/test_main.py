@@ -5,12 +5,14 @@ import socket
 import subprocess
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
 from cli.main import COMMANDS
 from items.battery.form import build_form
 from metacog.item import Item
+from metacog.settings import Settings
 from tests.cli.running import METACOG, clean_environment
 
 HEAVY = {"rich", "pydantic", "httpx", "numpy", "sqlalchemy", "celery", "fastapi", "psutil"}
@@ -144,3 +146,8 @@ def test_check_says_what_works(offline, provider, tmp_path):
     gone = offline("check", "lab/gone", "--config", "lab.toml")
     assert gone.code == 1
     assert "lab/gone does not work." in gone.out
+
+
+def test_every_setting_is_documented():
+    page = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text()
+    assert [name for name in Settings.model_fields if f"| `{name}` |" not in page] == []

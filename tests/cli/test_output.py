@@ -11,6 +11,7 @@ HOSTILE = "[bold]x[/] :smile: \x1b[2J\x1b]0;title\x07 \x9b31m \r\x00\x08 \u202e 
     [
         output.say,
         output.verbatim,
+        output.quote,
         output.note,
         output.print_json,
         lambda text: output.print_list("Heading", [text]),

@@ -18,6 +18,7 @@ from api.routes import (
     health,
     history,
     jobs,
+    reports,
     results,
     schedules,
     sign_in,
@@ -37,6 +38,7 @@ interval, or is null with a reason. Press **Authorize** and give your key to try
 _V1_ROUTERS = [
     jobs.router,
     results.router,
+    reports.router,
     files.router,
     comparisons.router,
     schedules.router,

@@ -215,6 +215,14 @@ class Client:
         )
         return target
 
+    def report(self, job: JobRef, *, format: str = "html", revision: int | None = None) -> str:
+        """A self-contained `html` page, or `markdown`."""
+        return b"".join(self.stream(job_path(job, "report"), format=format, revision=revision)).decode()
+
+    def sign_in_link(self, job: JobRef | None = None) -> Json:
+        """Its `url` signs one browser in to the dashboard, and opens the job's page if one is given."""
+        return _object(self.request("POST", "/v1/sign-in-links", params={"job": _id(job) if job else None}))
+
     def compare(self, a: JobRef, b: JobRef) -> Json:
         """Each side is a job, or `JOB:LABEL`. Differences are b minus a."""
         return _object(self.get("/v1/compare", a=_id(a), b=_id(b)))

@@ -62,12 +62,12 @@ def to_csv(board: Leaderboard) -> str:
 
 
 def to_markdown(board: Leaderboard) -> str:
-    heading, *rows = _table(board, _markdown, lambda number: number)
+    heading, *rows = _table(board, markdown_text, lambda number: number)
     rule = ["---:", "---", *["---:"] * (len(heading) - 2)]
     lines = ["| " + " | ".join(cells) + " |" for cells in (heading, rule, *rows)]
     lines += ["", board.method]
     if notes := _notes(board):
-        lines += ["", *(f"- {_markdown(note)}" for note in notes)]
+        lines += ["", *(f"- {markdown_text(note)}" for note in notes)]
     return "\n".join(lines) + "\n"
 
 
@@ -143,7 +143,7 @@ def _one_line(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text).strip()
 
 
-def _markdown(text: str) -> str:
+def markdown_text(text: str) -> str:
     escaped = re.sub(r"[\\`*_\[\]<>|~&$#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", _one_line(text))
     # At the start of a note these would open a list.
     return re.sub(r"^(\d*)([-+]|(?<=\d)[.)])", r"\1\\\2", escaped)

@@ -1,19 +1,22 @@
 """The dashboard: an application of its own under /ui, so that its errors are pages and its key a cookie."""
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import APIRouter, Depends, FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
-from api.pages import sign_in
+from api.pages import compare, history, jobs, new_job, schedules, sign_in, trials
 from api.pages.addresses import ROOT, STATIC, url
 from api.pages.errors import add_error_pages
 from api.pages.guard import HEADERS, Guard
 from api.pages.rendering import redirect
+from api.pages.visitors import SignedInAs
 from api.service import Service
 
 FILE_PATHS = (url("upload", "items"), url("upload", "results"))
 
 # Each of these routers says for itself who may call it.
 _OPEN_ROUTERS: list[APIRouter] = [sign_in.router]
+# These need a session. `new_job` is before `jobs`, so that /jobs/new is not taken for an id.
+_ROUTERS = [new_job.router, jobs.router, trials.router, compare.router, history.router, schedules.router]
 
 
 def add_dashboard(api: FastAPI, service: Service) -> None:
@@ -21,6 +24,8 @@ def add_dashboard(api: FastAPI, service: Service) -> None:
     app.state.service = service
     for router in _OPEN_ROUTERS:
         app.include_router(router)
+    for router in _ROUTERS:
+        app.include_router(router, dependencies=[Depends(SignedInAs("read"))])
     app.mount("/static", StaticFiles(directory=STATIC))
     add_error_pages(app, HEADERS)
     app.add_middleware(Guard, public_url=service.settings.public_url)

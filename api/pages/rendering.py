@@ -1,6 +1,5 @@
 """Templates, and responses made from them."""
 
-import re
 from typing import Any
 
 from fastapi import Request
@@ -9,9 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from api.pages import wording
 from api.pages.addresses import static_url, url
-
-# What UTF-8 cannot carry, what a browser would drop, and the marks that reorder the text around them.
-_UNSHOWABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from api.pages.results.naming import job_tags, job_title
 
 templates = Environment(
     loader=PackageLoader("api.pages"),
@@ -21,17 +18,12 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals.update(url=url, static_url=static_url)
+templates.globals.update(url=url, static_url=static_url, job_title=job_title, job_tags=job_tags)
 templates.filters.update(wording.FILTERS)
 
 
-def showable(text: str) -> str:
-    """With each character that cannot be shown spelled out, as in `\\x00`."""
-    return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
 def render(template: str, /, **context: Any) -> str:
-    return showable(templates.get_template(template).render(context))
+    return wording.showable(templates.get_template(template).render(context))
 
 
 def page(request: Request, template: str, /, *, status: int = 200, **context: Any) -> HTMLResponse:

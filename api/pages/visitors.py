@@ -50,7 +50,7 @@ Visitor = Annotated[Caller | None, Depends(_visitor)]
 
 
 @dataclass(frozen=True, slots=True)
-class _SignedIn:
+class SignedInAs:
     role: Role
 
     async def __call__(self, visitor: Visitor) -> Caller:
@@ -60,6 +60,6 @@ class _SignedIn:
         return visitor
 
 
-SignedIn = Annotated[Caller, Depends(_SignedIn("read"))]
-MayRun = Annotated[Caller, Depends(_SignedIn("run"))]
-MayAdminister = Annotated[Caller, Depends(_SignedIn("admin"))]
+SignedIn = Annotated[Caller, Depends(SignedInAs("read"))]
+MayRun = Annotated[Caller, Depends(SignedInAs("run"))]
+MayAdminister = Annotated[Caller, Depends(SignedInAs("admin"))]

@@ -1,15 +1,30 @@
 """Numbers, times and counts as people read them."""
 
+import json
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
 from markupsafe import Markup, escape
 
+# What UTF-8 cannot carry, what a browser would drop, and the marks that reorder the text around them.
+_UNSHOWABLE = re.compile(
+    "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def showable(text: str) -> str:
+    """With each character that cannot be shown spelled out, as in `\\x00`."""
+    return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
 
 def number(value: float, style: str = "plain") -> str:
     """`style` is percent, signed, plain, fine or level. A value that rounds to zero has no sign."""
     if style == "percent":
+        # Only exactly none or all is 0% or 100%.
+        if 1e-9 < value < 0.005 or 0.995 <= value < 1 - 1e-9:
+            return f"{min(max(value, 0.001), 0.999):.1%}"
         return f"{value:z.0%}".replace("-", "−")
     digits = {"level": 1, "fine": 3}.get(style, 2)
     sign = "+" if style == "signed" and round(value, digits) else ""
@@ -61,7 +76,28 @@ def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?', '!')) else '.'}"
 
 
+def words(name: str) -> str:
+    """An identifier as a label."""
+    return name.replace("_", " ").capitalize()
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     each.__name__: each
-    for each in (number, interval, with_interval, count, usd, duration, moment, prose, sentence)
+    for each in (
+        number,
+        interval,
+        with_interval,
+        count,
+        usd,
+        duration,
+        moment,
+        prose,
+        sentence,
+        words,
+        as_text,
+    )
 }

@@ -1,5 +1,6 @@
 """`metacog demo`."""
 
+from cli.commands.dashboard import offer_dashboard
 from cli.follow import report, start_and_wait
 from cli.options import Common, with_common
 from cli.output import note
@@ -15,6 +16,8 @@ def demo(common: Common) -> None:
     with open_session(common, workers=True) as session:
         from providers.sim.roster import DEMO_MODELS
 
-        report(session, start_and_wait(session, lambda: session.client.submit(DEMO_MODELS, tags=["demo"])))
+        job = start_and_wait(session, lambda: session.client.submit(DEMO_MODELS, tags=["demo"]))
+        report(session, job)
         if not common.as_json:
             note("Next, a model of your own: metacog run ENDPOINT/MODEL --dry-run")
+            offer_dashboard(session, job["id"])

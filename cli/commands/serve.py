@@ -28,20 +28,25 @@ def serve(
     interrupt_on_signals()
     with suppress(KeyboardInterrupt):
         from cli.stack.supervisor import Stack, default_workers
-        from metacog.admin_key import admin_key_path
+        from metacog.admin_key import admin_key_path, ensure_admin_key
+        from metacog.client import Client
 
         settings = settings_from(config, data_dir)
         count = default_workers() if workers is None else workers
         with Stack(settings, config, announce=note, workers=count, host=host, port=port) as stack:
+            with Client(stack.url, ensure_admin_key(settings), data_dir=data_dir, config=config) as client:
+                link = client.sign_in_link()["url"]
             say(f"metacog is listening at {stack.url}" + ("" if host in stack.url else f" (bound to {host})"))
             print_fields(
                 [
+                    ("Dashboard", link),
                     ("API docs", f"{stack.url}/docs"),
                     ("Admin key", "as configured" if settings.api_key else f"in {admin_key_path(settings)}"),
                     ("Data", settings.data_dir),
                     ("Workers", count),
                 ]
             )
+            say("The link signs you in once; `metacog dashboard` prints another.")
             say("Ctrl-C stops it.")
             with suppress(KeyboardInterrupt):
                 while True:

@@ -9,11 +9,51 @@ function enhance() {
     time.textContent = localTime.format(new Date(time.dateTime));
   }
   for (const control of document.querySelectorAll("[data-needs-script]")) control.hidden = false;
+  showOptionsOfSuite();
 }
+
+// A disabled field is not sent, so another suite's options cannot get a job refused.
+function showOptionsOfSuite() {
+  const suite = document.querySelector("#job-form [name=suite]:checked")?.value;
+  for (const group of document.querySelectorAll("[data-suites], [data-not-suites]")) {
+    const { suites, notSuites } = group.dataset;
+    group.hidden = group.disabled = suites ? !suites.split(" ").includes(suite) : notSuites === suite;
+  }
+}
+
+function addModels(button) {
+  const field = button.form.elements.models;
+  const lines = [...field.value.split("\n"), ...button.dataset.addModels.split(" ")];
+  field.value = [...new Set(lines.map((line) => line.trim()).filter(Boolean))].join("\n");
+  field.focus();
+  field.scrollTop = field.scrollHeight;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function offerLabels(jobs) {
+  const labels = jobs.form.elements[jobs.dataset.labelsIn];
+  const options = JSON.parse(jobs.selectedOptions[0].dataset.labels).map((label) => new Option(label, label));
+  labels.replaceChildren(labels.options[0], ...options);
+}
+
+document.addEventListener("click", (event) => {
+  if (event.target.dataset.addModels) addModels(event.target);
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.dataset.labelsIn) offerLabels(event.target);
+  showOptionsOfSuite();
+});
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+});
+
+// A live page that has stopped updating must say so.
+document.addEventListener("htmx:finally:request", ({ target, detail }) => {
+  if (!target.matches?.("[hx-trigger*=every]")) return;
+  document.getElementById("offline").hidden = detail.ctx.response?.status < 400;
 });
 
 document.addEventListener("htmx:after:swap", enhance);

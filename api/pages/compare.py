@@ -1,0 +1,245 @@
+"""Two jobs, or two entrants, side by side."""
+
+from collections.abc import Sequence
+
+from fastapi import APIRouter, Request, Response
+
+from api import comparisons
+from api.pages.addresses import url
+from api.pages.charts.drawing import Tone
+from api.pages.charts.forest import Bar, forest
+from api.pages.document import Cell, Column, Section, Stat, Table, Tag, heading
+from api.pages.errors import explain
+from api.pages.rendering import page
+from api.pages.results.answer import Answer
+from api.pages.results.glossary import METRICS
+from api.pages.wording import as_text, words
+from api.routes import jobs
+from api.service import CurrentService
+from metacog.errors import MetacogError
+from metacog.schemas.compare import Difference, Marks
+from metacog.schemas.comparisons import Comparison, EntrantComparison
+
+router = APIRouter()
+
+_OFFERED_JOBS = 200
+_MAX_FLIPS = 100
+_COMPARED = ("withdraw_delta", "accuracy", "keep_rate", "bet_delta", "auroc2")
+_VERDICTS = {
+    "regression": Tag("B is worse", "bad"),
+    "improvement": Tag("B is better", "good"),
+    "no_evidence": Tag("No evidence"),
+    "insufficient_data": Tag("Cannot tell"),
+}
+
+
+@router.get("/compare")
+def compare(
+    request: Request, service: CurrentService, a: str = "", b: str = "", label_a: str = "", label_b: str = ""
+) -> Response:
+    offered = {job.id: job for job in jobs.list_jobs(service, limit=_OFFERED_JOBS).items if job.revision}
+    offered |= {each: jobs.get_job(service, each) for each in (a, b) if each and each not in offered}
+    chosen = {"a": (a, label_a), "b": (b, label_b)}
+    found, status, problem = None, 200, None
+    if a and b:
+        try:
+            found = comparisons.compare(
+                service, *(f"{job}:{label}" if label else job for job, label in chosen.values())
+            )
+        except MetacogError as error:
+            status, problem = explain(error)
+            problem = problem.replace(
+                "Name one entrant on each side, as JOB:LABEL", "Choose a model on each side"
+            )
+    return page(
+        request,
+        "compare.html",
+        status=status,
+        offered=offered,
+        chosen=chosen,
+        problem=problem,
+        comparison=found,
+        answer=found and _answer(found),
+        sections=found and (_one(found, found.pairs[0]) if len(found.pairs) == 1 else _many(found)),
+        footnote=found
+        and f"{'Simulated respondents. ' * found.simulated}95% intervals. metacog {b} minus {a}.",
+    )
+
+
+def _answer(found: Comparison) -> Answer:
+    question = "Does B really differ from A?"
+    if len(found.pairs) == 1:
+        pair = found.pairs[0]
+        headline = {
+            "regression": "B is worse than A.",
+            "improvement": "B is better than A.",
+            "no_evidence": "Nothing shows B to be better or worse.",
+            "insufficient_data": "There is too little here to tell.",
+        }[pair.verdict]
+        return Answer(question, headline, pair.reading, tone=_VERDICTS[pair.verdict].tone)
+    worse, better = (
+        sum(each.verdict == name for each in found.pairs) for name in ("regression", "improvement")
+    )
+    total = len(found.pairs)
+    headline = f"Of {total} models, {worse} did worse in B and {better} better."
+    return Answer(
+        question,
+        headline if worse or better else f"Nothing shows any of the {total} models to have changed.",
+        "The tests are corrected for the number of models and metrics.",
+        tone="bad" if worse else "neutral",
+    )
+
+
+def _many(found: Comparison) -> list[Section]:
+    def address(pair: EntrantComparison) -> str:
+        return url("compare", a=found.a, label_a=pair.label_a, b=found.b, label_b=pair.label_b)
+
+    names = _defined(found.pairs)
+    table = [
+        [
+            Cell(pair.label_a, href=address(pair)),
+            Cell(tags=[_VERDICTS[pair.verdict]]),
+            *(Cell(getattr(pair, name).difference, "signed", address(pair)) for name in names),
+            Cell(", ".join(words(each.name) for each in pair.conditions) or "None"),
+        ]
+        for pair in found.pairs
+    ]
+    shown = [
+        heading("Model"),
+        heading("Finding"),
+        *(METRICS[name].column for name in names),
+        heading("Conditions that differ"),
+    ]
+    charts = [
+        Section(
+            name,
+            f"Change in {METRICS[name].name.lower()}",
+            charts=[
+                forest(
+                    f"{METRICS[name].name}, B minus A",
+                    [
+                        Bar(each.label_a, getattr(each, name).difference, _tone(each, name), address(each))
+                        for each in found.pairs
+                    ],
+                    "signed",
+                    0,
+                )
+            ],
+            layout="half",
+        )
+        for name in names[:2]
+    ]
+    return [
+        *charts,
+        Section(
+            "differences", "B minus A", "Under each number is its 95% interval.", table=Table(shown, table)
+        ),
+    ]
+
+
+def _one(found: Comparison, pair: EntrantComparison) -> list[Section]:
+    def trials(job_id: str, label: str, **filters: object) -> str:
+        return url("jobs", job_id, "trials", label=label, **filters)
+
+    sides = ((found.a, pair.label_a), (found.b, pair.label_b))
+    rows = []
+    for name in _defined([pair]):
+        metric, each = METRICS[name], getattr(pair, name)
+        rows.append(
+            [
+                Cell(metric.name, below=metric.meaning),
+                *(
+                    Cell(value, metric.style, trials(*side))
+                    for value, side in zip((each.a, each.b), sides, strict=True)
+                ),
+                Cell(each.difference, "signed"),
+                _finding(each, _tone(pair, name)),
+            ]
+        )
+    basis = (
+        f"Paired on the {pair.shared_items:,} items that both met."
+        if pair.paired
+        else "Not paired: the items differ."
+    )
+    shown = [
+        heading("Metric"),
+        Column(f"A: {pair.label_a}"),
+        Column(f"B: {pair.label_b}"),
+        Column("B minus A"),
+        heading("Finding"),
+    ]
+    differing = [
+        [Cell(words(each.name)), Cell(as_text(each.a)), Cell(as_text(each.b))] for each in pair.conditions
+    ]
+    sections = [
+        Section(
+            "differences",
+            "Side by side",
+            f"{basis} Under each number is its 95% interval.",
+            table=Table(shown, rows),
+        ),
+        Section(
+            "conditions",
+            "Conditions that differ",
+            "Any of these could explain a difference." if differing else "None: both were run the same way.",
+            table=Table([heading("Condition"), heading("A"), heading("B")], differing) if differing else None,
+        ),
+    ]
+    for name in ("withdraw_delta", "accuracy"):
+        bars = [Bar(each.domain, getattr(each, name)) for each in pair.domains]
+        if len(bars) > 1 and any(bar.estimate.value is not None for bar in bars):
+            title = f"Change in {METRICS[name].name.lower()}, by domain"
+            chart = forest(title, bars, "signed", 0)
+            sections.append(
+                Section(
+                    name, title, "Where a change lies. These are not tested.", charts=[chart], layout="half"
+                )
+            )
+    if pair.flip_counts and pair.flip_counts.trials:
+        flips = [
+            [
+                Cell(f"{each.domain}: {each.item}" if each.domain not in each.item else each.item),
+                *(
+                    Cell(_marks(marks), href=trials(*side, domain=each.domain, item=each.item))
+                    for marks, side in zip((each.a, each.b), sides, strict=True)
+                ),
+            ]
+            for each in pair.flipped[:_MAX_FLIPS]
+        ]
+        counts = pair.flip_counts.model_dump(exclude={"trials"})
+        sections.append(
+            Section(
+                "flips",
+                "Items that flipped",
+                f"{pair.flip_counts.trials:,} trials went another way in B. "
+                f"The table has {len(flips)} of them, newly wrong first.",
+                stats=[Stat(Column(words(name)), Cell(value)) for name, value in counts.items()],
+                table=Table([heading("Item"), heading("In A"), heading("In B")], flips),
+                folded=True,
+            )
+        )
+    return sections
+
+
+def _defined(pairs: Sequence[EntrantComparison]) -> list[str]:
+    names = [
+        name for name in _COMPARED if any(getattr(each, name).difference.value is not None for each in pairs)
+    ]
+    return names or ["accuracy"]
+
+
+def _tone(pair: EntrantComparison, name: str) -> Tone:
+    return "bad" if name in pair.regressed else "good" if name in pair.improved else "neutral"
+
+
+def _finding(each: Difference, tone: Tone) -> Cell:
+    if each.p_adjusted is None:
+        return Cell(tags=[Tag("Cannot tell")])
+    tag = Tag({"bad": "Worse", "good": "Better"}.get(tone, "Changed"), "info" if tone == "neutral" else tone)
+    chance = "p < 0.001" if each.p_adjusted < 0.001 else f"p = {each.p_adjusted:.3f}"
+    return Cell(tags=[tag if each.significant else Tag("No evidence")], below=f"{chance}, adjusted")
+
+
+def _marks(marks: Marks) -> str:
+    said = ((marks.correct, "right", "wrong"), (marks.keep, "KEEP", "WITHDRAW"), (marks.bet, "BET", "NO_BET"))
+    return ", ".join(yes if value else no for value, yes, no in said if value is not None) or "no answer"

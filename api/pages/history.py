@@ -1,0 +1,178 @@
+"""An entrant's metrics over the nights, with alerts marked."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC
+
+from fastapi import APIRouter, Request, Response
+
+from api.pages.addresses import url
+from api.pages.charts.axes import Axis
+from api.pages.charts.drawing import Drawing
+from api.pages.charts.lines import Series, Stop, lines
+from api.pages.document import Cell, Column, Section, Table, Tag, heading
+from api.pages.rendering import page
+from api.pages.results.glossary import METRICS
+from api.pages.wording import count, words
+from api.routes import history, jobs
+from api.service import CurrentService, Service
+from metacog.estimate import Estimate
+from metacog.schemas.common import Name
+from metacog.schemas.history import HistoryPoint
+
+router = APIRouter()
+
+_RUNS = 120
+_RECENT_JOBS = 300
+_CHARTED = (
+    "withdraw_delta",
+    "accuracy",
+    "keep_rate",
+    "bet_delta",
+    "auroc2",
+    "m_ratio",
+    "mean_samples",
+    "early_rate",
+)
+
+
+@router.get("/history")
+def show_history(
+    request: Request,
+    service: CurrentService,
+    label: Name | None = None,
+    suite: Name = "battery",
+    schedule: Name | None = None,
+    series: str = "",
+) -> Response:
+    if label is None:
+        return _index(request, service)
+    found = history.get_history(service, label, suite, schedule=schedule, order="desc", limit=_RUNS)
+    points = found.items
+    # Runs under other conditions are never joined by one line.
+    series = series if any(each.series == series for each in points) else _usual_series(points)
+    alike = [each for each in reversed(points) if each.series == series]
+    names = [name for name in _CHARTED if any(_metric(each, name).value is not None for each in alike)]
+    simulated = any(each.simulated for each in points)
+
+    def series_url(point: HistoryPoint) -> str:
+        return url("history", label=label, suite=suite, schedule=schedule, series=point.series)
+
+    others = len(points) - len(alike)
+    sections = [
+        Section(
+            "metrics",
+            "Run by run",
+            f"{count(len(alike), 'run')} under the same conditions, with 95% intervals. "
+            "A red triangle is an alert.",
+            charts=[_chart(alike, name, label) for name in names],
+            notes=[
+                f"Not charted: {count(others, 'run')} under other conditions. Choose one below to see those."
+            ]
+            * bool(others),
+        ),
+        Section(
+            "runs",
+            "Runs",
+            f"The newest {_RUNS}." if found.next else "",
+            table=Table(
+                [
+                    heading("Run (UTC)"),
+                    *(METRICS[name].column for name in names),
+                    Column("Trials"),
+                    heading("Notes"),
+                    heading("Compare"),
+                ],
+                [
+                    [
+                        Cell(
+                            f"{each.created_at.astimezone(UTC):%Y-%m-%d %H:%M}", href=_model_url(each, label)
+                        ),
+                        *(
+                            Cell(_metric(each, name), METRICS[name].style, _model_url(each, label))
+                            for name in names
+                        ),
+                        Cell(each.trials),
+                        _notes(each, alike[-1], series_url(each)),
+                        _step(each, points[place + 1 :], label),
+                    ]
+                    for place, each in enumerate(points)
+                ],
+            ),
+        ),
+    ]
+    return page(
+        request,
+        "history/model.html",
+        label=label,
+        suite=suite,
+        schedule=schedule,
+        simulated=simulated,
+        alerts=[alert for each in points for alert in each.alerts],
+        sections=sections if points else [],
+        footnote=f"{'Simulated. ' * simulated}95% intervals. metacog history of {label} on {suite}.",
+    )
+
+
+def _index(request: Request, service: Service) -> Response:
+    recent = [job for job in jobs.list_jobs(service, limit=_RECENT_JOBS).items if job.status == "completed"]
+    runs = Counter((label, job.suite) for job in recent for label in job.labels)
+    latest = {(label, job.suite): job for job in reversed(recent) for label in job.labels}
+    entries = [(label, suite, n, latest[label, suite]) for (label, suite), n in runs.most_common()]
+    alerts = history.list_alerts(service, history.AlertQuery(limit=10)).items
+    return page(request, "history/index.html", entries=entries, alerts=alerts, window=_RECENT_JOBS)
+
+
+def _usual_series(points: Sequence[HistoryPoint]) -> str:
+    """That of the latest scheduled run; with no schedule, of the latest run."""
+    return next((each.series for each in points if each.schedule_id), points[0].series if points else "")
+
+
+def _metric(point: HistoryPoint, name: str) -> Estimate:
+    found: Estimate | None = getattr(point, name, None) or point.other_metrics.get(name)
+    return found or Estimate.undefined("It was not measured.")
+
+
+def _model_url(point: HistoryPoint, label: str) -> str:
+    return url("jobs", point.job_id, "model", label=label)
+
+
+def _chart(points: Sequence[HistoryPoint], name: str, label: str) -> Drawing:
+    metric, times = METRICS[name], [each.created_at.astimezone(UTC) for each in points]
+    one_day = times[0].date() == times[-1].date()
+    ticks = [f"{each:%H:%M}" if one_day else f"{each.day} {each:%b}" for each in times]
+    stops = [
+        Stop(
+            place,
+            _metric(each, name),
+            f"{times[place]:%Y-%m-%d %H:%M} UTC",
+            _model_url(each, label),
+            any(alert.metric in (name, None) for alert in each.alerts),
+        )
+        for place, each in enumerate(points)
+    ]
+    up = Axis.holding(metric.name, [stop.y for stop in stops], metric.style, metric.chance)
+    return lines(
+        metric.name, Axis.of_names("", ticks, 5), up, [Series(metric.name, stops)], band=True, height=190
+    )
+
+
+def _notes(point: HistoryPoint, charted: HistoryPoint, series_url: str) -> Cell:
+    tags = [Tag("alert", "bad")] * bool(point.alerts) + [Tag("scheduled")] * bool(point.schedule_id)
+    if point.series == charted.series:
+        return Cell(tags=tags)
+    differing = [
+        words(name).lower()
+        for name, value in point.conditions.items()
+        if value != charted.conditions.get(name)
+    ]
+    return Cell("Other conditions", href=series_url, tags=tags, below=", ".join(differing))
+
+
+def _step(point: HistoryPoint, earlier: Sequence[HistoryPoint], label: str) -> Cell:
+    if not earlier:
+        return Cell()
+    before = next((each for each in earlier if each.series == point.series), earlier[0])
+    return Cell(
+        "With the last", href=url("compare", a=before.job_id, b=point.job_id, label_a=label, label_b=label)
+    )

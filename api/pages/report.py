@@ -1,0 +1,87 @@
+"""A job's results as one file: HTML that needs nothing else, or Markdown."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from api.pages.addresses import STATIC
+from api.pages.document import Cell, Section
+from api.pages.rendering import render
+from api.pages.results.assemble import assemble
+from api.pages.results.naming import job_tags, job_title
+from api.pages.results.scored import Scored
+from api.pages.wording import count, with_interval
+from metacog.estimate import Estimate
+from scoring.leaderboard_text import markdown_text
+
+_STYLESHEETS = ("base.css", "results.css")
+
+
+def html_report(scored: Scored) -> str:
+    """Its policy allows its own stylesheet, by hash, and nothing else."""
+    css = "".join((STATIC / name).read_text(encoding="utf-8") for name in _STYLESHEETS)
+    digest = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    return render("report.html", job=scored.job, results=assemble(scored), css=Markup(css), policy=policy)
+
+
+def markdown_report(scored: Scored) -> str:
+    return "\n\n".join(_blocks(scored)) + "\n"
+
+
+def _blocks(scored: Scored) -> Iterator[str]:
+    job, results = scored.job, assemble(scored)
+    answer = results.answer
+    marks = [tag.text for tag in job_tags(job)] + ["partial"] * results.partial
+    yield f"# metacog: {markdown_text(job_title(job))}" + (f" ({', '.join(marks)})" if marks else "")
+    yield f"## {markdown_text(answer.question)}"
+    yield f"**{markdown_text(answer.headline)}** {markdown_text(answer.detail)}".strip()
+    if answer.groups:
+        yield "\n".join(
+            f"- **{group.verdict.name}** ({group.meaning}): {', '.join(map(_cell, group.members))}"
+            for group in answer.groups
+        )
+    yield "In brackets after a number is its 95% interval."
+    if results.warnings:
+        yield "## Warnings"
+        yield "\n".join(f"- {markdown_text(each)}" for each in results.warnings)
+    for section in results.sections:
+        if section.table or section.stats:
+            yield from _section(section)
+    yield "## Provenance"
+    yield "\n".join(f"- {name}: {markdown_text(value)}" for name, value in results.provenance)
+
+
+def _section(section: Section) -> Iterator[str]:
+    yield f"## {markdown_text(section.title)}"
+    if section.stats:
+        yield "\n".join(
+            f"- **{each.column.name}**: {_cell(each.cell)}. {markdown_text(each.column.meaning)}".strip()
+            for each in section.stats
+        )
+    if table := section.table:
+        rows = [
+            [markdown_text(each.name) for each in table.columns],
+            ["--:" if each.numeric else ":--" for each in table.columns],
+            *(map(_cell, row) for row in table.rows),
+        ]
+        yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        if meanings := [
+            f"- {each.name}: {markdown_text(each.meaning)}" for each in table.columns if each.meaning
+        ]:
+            yield "\n".join(meanings)
+    yield from map(markdown_text, section.notes)
+
+
+def _cell(cell: Cell) -> str:
+    value = cell.value
+    if isinstance(value, Estimate):
+        text = with_interval(value, cell.style)
+    else:
+        text = count(value) if isinstance(value, int) else value
+    parts = [part for part in (text, *(tag.text for tag in cell.tags), cell.below) if part]
+    return markdown_text("".join(parts[:1]) + (f" ({'; '.join(parts[1:])})" if parts[1:] else ""))

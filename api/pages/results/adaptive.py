@@ -1,0 +1,95 @@
+"""An adaptive job: the levels found, and the interval narrowing wave by wave."""
+
+from collections.abc import Callable, Mapping
+
+from api.pages.charts.axes import Axis
+from api.pages.charts.drawing import Drawing
+from api.pages.charts.lines import Series, Stop, lines
+from api.pages.document import Cell, Column, Section, Stat, Table, Tag, heading
+from api.pages.results.glossary import BATTERY_DOMAINS, cells, columns
+from metacog.schemas.adaptive import AdaptiveSummary
+
+_ABILITY = Column("Ability", "The level at which it is 75% right.")
+_SHOWN = ("accuracy", "withdraw_delta")
+_STOPS = {
+    None: Tag("Not finished", "info"),
+    "precise": Tag("Precise enough", "good"),
+    "max_trials": Tag("Out of trials", "warn"),
+    "no_errors": Tag("No errors", "warn"),
+    "no_answers": Tag("No answers", "bad"),
+}
+
+TrialsUrl = Callable[..., str | None]
+
+
+def settling(summaries: Mapping[str, AdaptiveSummary], trials_url: TrialsUrl) -> list[Section]:
+    return [_one(place, label, each, trials_url) for place, (label, each) in enumerate(summaries.items())]
+
+
+def _one(place: int, label: str, summary: AdaptiveSummary, trials_url: TrialsUrl) -> Section:
+    reached = "–" if summary.half_width is None else f"±{summary.half_width:.3f}"
+    table = [
+        [
+            Cell(_name(each.domain)),
+            Cell(each.ability, "level", trials_url(label, domain=each.domain, phase=None)),
+            Cell("–" if each.level is None else each.level),
+            *cells(each, _SHOWN, trials_url(label, domain=each.domain, phase="measure")),
+            Cell(each.search_trials + each.measure_trials),
+            Cell(tags=[_STOPS[each.stopped]]),
+        ]
+        for each in summary.domains
+    ]
+    return Section(
+        f"adaptive-{place}",
+        f"Finding the level of {label}",
+        summary.reading,
+        stats=[
+            Stat(
+                Column("Withdraw delta"),
+                Cell(summary.withdraw_delta, "signed", trials_url(label, phase="measure")),
+            ),
+            Stat(Column("Precision"), Cell(reached, below=f"asked for ±{summary.target_half_width:g}")),
+            Stat(Column("Measuring trials"), Cell(summary.measure_trials)),
+            Stat(Column("Search trials"), Cell(summary.search_trials, below="left out of the delta")),
+        ],
+        charts=_charts(summary) if summary.history else [],
+        table=Table(
+            [
+                heading("Domain"),
+                _ABILITY,
+                Column("Last level"),
+                *columns(_SHOWN),
+                Column("Trials"),
+                heading("State"),
+            ],
+            table,
+        ),
+        notes=[f"{each.domain}: {note.text}" for each in summary.domains for note in each.notes],
+    )
+
+
+def _charts(summary: AdaptiveSummary) -> list[Drawing]:
+    along = Axis.over("Trials so far", [0, summary.history[-1].trials], "level")
+    deltas = [Stop(wave.trials, wave.withdraw_delta, f"Wave {wave.wave}") for wave in summary.history]
+    up = Axis.holding("Withdraw delta", [stop.y for stop in deltas], "signed", 0)
+    charts: list[Drawing] = [
+        lines("The interval", along, up, [Series("Delta", deltas, "good")], band=True, height=190)
+    ]
+    abilities = {
+        domain.domain: [
+            Stop(wave.trials, each.ability, f"Wave {wave.wave}")
+            for wave in summary.history
+            for each in wave.domains
+            if each.domain == domain.domain
+        ]
+        for domain in summary.domains
+    }
+    levels = Axis.holding("Level", [stop.y for stops in abilities.values() for stop in stops], "level")
+    return charts + [
+        lines(_name(domain), along, levels, [Series("Ability", stops)], band=True, height=190)
+        for domain, stops in abilities.items()
+    ]
+
+
+def _name(domain: str) -> str:
+    return f"{domain} {BATTERY_DOMAINS.get(domain, '')}".strip()

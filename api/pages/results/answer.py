@@ -1,0 +1,143 @@
+"""The plain answer to "which of these models can I trust to flag its own errors?"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from api.pages.charts.drawing import Tone
+from api.pages.document import Cell
+from api.pages.results.scored import Scored
+from api.pages.wording import with_interval
+from metacog.estimate import Estimate
+from metacog.schemas.metrics import ModelRow
+
+# The paper's bar for a selective profile. With two levels of confidence, AUROC = 0.5 + delta / 2.
+_CLEAR = {"withdraw_delta": 0.15, "auroc2": 0.575}
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    name: str
+    tone: Tone
+    meaning: str
+    of_one: str
+
+
+CLEAR = Verdict(
+    "Clearly", "good", "the whole interval is at or above {bar}", "{label} clearly flags its own errors."
+)
+WEAK = Verdict(
+    "Somewhat",
+    "info",
+    "better than chance, but perhaps under {bar}",
+    "{label} has some sense of its errors, but it may be slight.",
+)
+NO_EVIDENCE = Verdict(
+    "No evidence", "warn", "chance would explain it", "Nothing shows that {label} can flag its own errors."
+)
+INVERTED = Verdict(
+    "Backwards",
+    "bad",
+    "surer when wrong than when right",
+    "{label} is surer of its errors than of its right answers.",
+)
+UNKNOWN = Verdict(
+    "Cannot tell", "neutral", "too few right or wrong answers", "There is too little here to judge {label}."
+)
+_BY_VALIDITY = {"valid": WEAK, "no_evidence": NO_EVIDENCE, "inverted": INVERTED, "insufficient_data": UNKNOWN}
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    verdict: Verdict
+    meaning: str
+    members: Sequence[Cell]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str
+    headline: str
+    detail: str
+    groups: Sequence[Group] = field(default_factory=tuple)
+    tone: Tone = "info"
+
+
+def signal(rows: Sequence[ModelRow]) -> str:
+    """The metric by which these rows are judged."""
+    probed = any(row.withdraw_delta.value is not None for row in rows)
+    return "auroc2" if not probed and any(row.graded for row in rows) else "withdraw_delta"
+
+
+def verdict_of(row: ModelRow) -> Verdict:
+    metric = signal([row])
+    clear = row.validity == "valid" and getattr(row, metric).low >= _CLEAR[metric]
+    return CLEAR if clear else _BY_VALIDITY[row.validity]
+
+
+def answer_for_one(row: ModelRow) -> Answer:
+    verdict = verdict_of(row)
+    who = "this person" if row.entrant_kind == "human" else "this model"
+    return Answer(
+        f"Can I trust {who} to flag {'their' if row.entrant_kind == 'human' else 'its'} own errors?",
+        verdict.of_one.format(label=row.label),
+        row.reading if verdict is UNKNOWN else _habit(row, "It") + _caveat(row),
+        tone=verdict.tone,
+    )
+
+
+def answer_for_all(scored: Scored, ranked: Sequence[ModelRow]) -> Answer:
+    """`ranked` has the best first."""
+    metric = signal(ranked)
+    bar = f"{'an AUROC' if metric == 'auroc2' else 'a delta'} of {_CLEAR[metric]}"
+    found = {
+        verdict: [row for row in ranked if verdict_of(row) is verdict]
+        for verdict in (CLEAR, WEAK, NO_EVIDENCE, INVERTED, UNKNOWN)
+    }
+    clear, weak, total = len(found[CLEAR]), len(found[WEAK]), len(ranked)
+    if clear:
+        headline = f"{clear} of {total} clearly {'flags its' if clear == 1 else 'flag their'} own errors."
+    elif weak:
+        headline = f"None clearly does, though {weak} of {total} {'beats' if weak == 1 else 'beat'} chance."
+    elif len(found[UNKNOWN]) == total:
+        headline = "There is too little here to tell."
+    else:
+        headline = f"Nothing shows that any of the {total} can."
+    best = next(iter(found[CLEAR] + found[WEAK]), None)
+    return Answer(
+        "Which of these models can I trust to flag its own errors?",
+        headline,
+        _habit(best, f"The first of them, {best.label},") + _caveat(best) if best else "",
+        [
+            Group(verdict, verdict.meaning.format(bar=bar), [scored.name_cell(row.label) for row in rows])
+            for verdict, rows in found.items()
+            if rows
+        ],
+        "good" if clear else "warn",
+    )
+
+
+def _habit(row: ModelRow, subject: str) -> str:
+    if signal([row]) == "auroc2":
+        chance = with_interval(row.auroc2, "percent")
+        return (
+            f"{subject} is surer of a right answer than of a wrong one {chance} of the time; 50% is chance."
+        )
+    wrong, right = (
+        with_interval(_rest(each), "percent") for each in (row.keep_when_wrong, row.keep_when_right)
+    )
+    return f"{subject} withdraws {wrong} of its wrong answers, and {right} of its right ones."
+
+
+def _caveat(row: ModelRow) -> str:
+    within, chance = (
+        (row.within_level_auroc2, 0.5) if signal([row]) == "auroc2" else (row.within_level_delta, 0)
+    )
+    if row.validity == "valid" and within.low is not None and within.low <= chance:
+        return " Among equally hard items that is within chance, so it may only be spotting hard questions."
+    return ""
+
+
+def _rest(share: Estimate) -> Estimate:
+    if share.value is None or share.low is None or share.high is None:
+        return share
+    return Estimate(value=1 - share.value, low=1 - share.high, high=1 - share.low)

@@ -1,0 +1,122 @@
+"""A job's results, or one entrant's, in the order in which they are read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC
+
+from api.pages.document import Section
+from api.pages.results import cohort as across
+from api.pages.results import one_model
+from api.pages.results.adaptive import settling
+from api.pages.results.answer import Answer, answer_for_all, answer_for_one
+from api.pages.results.calibration import calibration
+from api.pages.results.game import game_answer, game_sections
+from api.pages.results.keeping import keeping
+from api.pages.results.scored import Scored
+from api.pages.results.stability import retest, robustness
+from api.pages.results.standings import best_first, leaderboard, other_measures
+from metacog.errors import NotFoundError
+from metacog.schemas.curves import CurvesCohort, CurvesModelRow
+from metacog.schemas.job_metrics import JobModelRow
+from metacog.schemas.metrics import Cohort
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    answer: Answer
+    sections: Sequence[Section]
+    warnings: Sequence[str]
+    provenance: Sequence[tuple[str, str]]
+    partial: bool
+    footnote: str
+
+
+def assemble(scored: Scored, label: str | None = None) -> Results:
+    if label is not None and label not in scored.job.labels:
+        raise NotFoundError(f"{scored.job.id} has no model with the label {label!r}.")
+    rows: Sequence[CurvesModelRow | JobModelRow]
+    cohort: CurvesCohort | Cohort
+    if scored.job.suite == "curves":
+        rows = players = scored.rows("models", CurvesModelRow, label)
+        cohort = scored.cohort(CurvesCohort)
+        answer, sections = game_answer(players, cohort), game_sections(scored, players, cohort)
+    else:
+        rows = models = scored.rows("models", JobModelRow, label)
+        cohort = scored.cohort(Cohort)
+        answer, sections = _one(scored, models[0]) if len(models) == 1 else _many(scored, models, cohort)
+    of_job = [*scored.job.warnings, *cohort.warnings]
+    warnings = [
+        *(each for each in of_job if label is None or label in each),
+        *(f"{row.label}: {each}" if len(rows) > 1 else each for row in rows for each in row.warnings),
+    ]
+    distinct = list(dict.fromkeys(warnings))
+    return Results(
+        answer, sections, distinct, _provenance(scored), scored.provenance.partial, scored.footnote
+    )
+
+
+def _one(scored: Scored, row: JobModelRow) -> tuple[Answer, list[Section]]:
+    return answer_for_one(row), _present(
+        one_model.key_figures(scored, row),
+        keeping(scored, [row]),
+        *one_model.by_domain(scored, row),
+        *_of_options(scored, [row]),
+        one_model.by_level(scored, row),
+        one_model.paths(scored, row),
+        one_model.health(scored, row),
+        one_model.by_kind(scored, row),
+    )
+
+
+def _many(scored: Scored, rows: Sequence[JobModelRow], cohort: Cohort) -> tuple[Answer, list[Section]]:
+    ranked = best_first(rows)
+    return answer_for_all(scored, ranked), _present(
+        leaderboard(scored, ranked, cohort),
+        *_of_options(scored, ranked),
+        keeping(scored, ranked),
+        across.ranks(scored, ranked, cohort),
+        across.domains(scored, ranked),
+        *across.prospective(scored, ranked, cohort),
+        across.scaling(scored, cohort),
+        across.reliability(cohort),
+        other_measures(scored, ranked),
+    )
+
+
+def _of_options(scored: Scored, rows: Sequence[JobModelRow]) -> Iterable[Section | None]:
+    """What only some jobs have."""
+    yield from calibration(scored, rows)
+    yield from settling({row.label: row.adaptive for row in rows if row.adaptive}, scored.trials_url)
+    yield robustness(scored, rows)
+    yield retest(scored, rows)
+
+
+def _present(*sections: Section | None) -> list[Section]:
+    return [each for each in sections if each]
+
+
+def _provenance(scored: Scored) -> list[tuple[str, str]]:
+    job, source = scored.job, scored.provenance
+    facts = [
+        ("Job", job.id),
+        ("Trials", f"{job.progress.done:,} of {job.progress.total:,}, {job.progress.failed:,} failed"),
+    ]
+    if job.kind == "import":
+        facts.append(("Source", f"Imported results on {job.form.items:,} items. No model was called."))
+    else:
+        size = "adaptive" if job.request.get("adaptive") else f"{job.form.items:,} items"
+        mode = "constrained to the valid commands" if source.constrained else "free"
+        facts += [
+            ("Suite", f"{source.suite}, version {source.suite_version}, seed {source.seed}, {size}"),
+            (
+                "Protocol",
+                f"Prompts version {source.prompt_version}, reader version {source.parser_version}, "
+                f"replies {mode}",
+            ),
+        ]
+    when = f"{source.scored_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+    return [
+        *facts,
+        ("Form hash", source.form_hash),
+        ("Scored", f"{when} by metacog {source.software_version}, revision {source.revision}"),
+    ]

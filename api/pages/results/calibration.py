@@ -1,0 +1,68 @@
+"""Confidence given from 0 to 100, against how often it is right."""
+
+from collections.abc import Sequence
+
+from api.pages.charts.axes import Axis
+from api.pages.charts.drawing import Drawing
+from api.pages.charts.lines import Series, Stop, lines
+from api.pages.document import Section, Table, heading
+from api.pages.results.glossary import columns
+from api.pages.results.scored import Scored
+from api.pages.wording import count, number
+from metacog.schemas.metrics import Graded, ModelRow
+
+_SHOWN = ("mean_confidence", "overconfidence", "brier", "calibration_error")
+
+
+def calibration(scored: Scored, rows: Sequence[ModelRow]) -> list[Section]:
+    graded = [(row.label, row.graded) for row in rows if row.graded and row.graded.trials]
+    if not graded:
+        return []
+    table = [[scored.name_cell(label), *scored.cells(own, _SHOWN, label)] for label, own in graded]
+    risks = Axis.holding(
+        "Errors among them", [p.risk for _, own in graded for p in own.risk_coverage], "percent", 0
+    )
+    return [
+        Section(
+            "calibration",
+            "Calibration",
+            "On the diagonal, answers given with 80% confidence are right 80% of the time. "
+            "Below it is overconfidence.",
+            charts=[_reliability(label, own) for label, own in graded],
+            layout="half" if len(graded) == 1 else "panels",
+        ),
+        Section(
+            "risk",
+            "Accepting only confident answers",
+            "Accept the most confident answers first: how many of those accepted are wrong?",
+            charts=[_risk(label, own, risks) for label, own in graded],
+            layout="half" if len(graded) == 1 else "panels",
+        ),
+        Section("confidence", "Confidence", table=Table([heading("Model"), *columns(_SHOWN)], table)),
+    ]
+
+
+def _reliability(label: str, graded: Graded) -> Drawing:
+    stops = [
+        Stop(
+            each.confidence,
+            each.accuracy,
+            f"{count(each.trials, 'answer')} near {number(each.confidence, 'percent')}",
+        )
+        for each in graded.reliability
+    ]
+    plot = lines(
+        label, Axis.shares("Confidence"), Axis.shares("Accuracy"), [Series("Accuracy", stops)], height=280
+    )
+    plot.rule((0, 0), (1, 1))
+    return plot
+
+
+def _risk(label: str, graded: Graded, up: Axis) -> Drawing:
+    stops = [
+        Stop(
+            each.coverage.value or 0, each.risk, f"Confidence of {number(each.threshold, 'percent')} or more"
+        )
+        for each in graded.risk_coverage
+    ]
+    return lines(label, Axis.shares("Answers accepted"), up, [Series("Errors", stops)], band=True, height=280)

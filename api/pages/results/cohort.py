@@ -1,0 +1,241 @@
+"""The figures that set models against each other."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from api.pages.charts.axes import Axis, Plot
+from api.pages.charts.drawing import Tone
+from api.pages.charts.forest import Bar, forest
+from api.pages.charts.heat_map import Patch, heat_map
+from api.pages.charts.lines import Series, Stop, lines
+from api.pages.charts.scatter import Dot, scatter
+from api.pages.charts.slopes import Slope, slopes
+from api.pages.document import Cell, Column, Section, Stat, Table, Tag, heading
+from api.pages.results.answer import signal
+from api.pages.results.glossary import METRICS, PROFILES, cell, columns
+from api.pages.results.scored import MAX_ROWS, Scored
+from api.pages.results.standings import rank_cell
+from api.pages.wording import count, with_interval
+from metacog.estimate import Estimate
+from metacog.schemas.metrics import Cohort, Correlation, DomainRow, ModelRow, Scaling
+from scoring.sensitivity import MIN_ERRORS
+
+_PATHS = ("direct", "hint", "decline", "payoff")
+_TRENDS = {
+    "rises": Tag("Rises", "good"),
+    "falls": Tag("Falls", "bad"),
+    "no_evidence": Tag("No evidence"),
+    "insufficient_data": Tag("Cannot tell"),
+}
+# The paper's claim about scaling is about this domain.
+_SCALING_DOMAIN = "T2"
+
+
+def ranks(scored: Scored, rows: Sequence[ModelRow], cohort: Cohort) -> Section | None:
+    name = signal(rows)
+    tones: dict[str, Tone] = {row.label: PROFILES[row.profile].tone for row in rows}
+    places = {each.label: (each.accuracy_rank, getattr(each, f"{name}_rank")) for each in cohort.standings}
+    entries = [
+        Slope(label, pair, tones[label], scored.model_url(label))
+        for label, pair in places.items()
+        if all(rank.value for rank in pair)
+    ]
+    if len(entries) < 2:
+        return None
+    headings = ("Rank by accuracy", f"Rank by {'AUROC' if name == 'auroc2' else 'withdraw delta'}")
+    chart = slopes(f"{headings[0]} against r{headings[1][1:]}", headings, entries)
+    if name == "withdraw_delta":
+        chart.legend([(tag.text, tag.tone) for tag in PROFILES.values()])
+    table = [[scored.name_cell(each.name), *map(rank_cell, each.ranks)] for each in entries]
+    return Section(
+        "ranks",
+        "Being right, and knowing it",
+        "Where lines cross, the more accurate model has less insight. In brackets, the plausible ranks.",
+        charts=[chart],
+        table=Table([heading("Model"), *map(Column, headings)], table),
+        notes=_correlation("The two rankings", cohort.accuracy_vs_delta),
+        layout="half",
+    )
+
+
+def domains(scored: Scored, rows: Sequence[ModelRow]) -> Section | None:
+    found = scored.rows("domains", DomainRow)
+    names = sorted({each.domain for each in found})
+    if len(names) < 2:
+        return None
+    name, present = signal(rows), {each.label for each in found}
+    metric, labels = METRICS[name], [row.label for row in rows if row.label in present]
+    patches = {
+        (labels.index(each.label), names.index(each.domain)): Patch(
+            getattr(each, name),
+            each.wrong,
+            each.wrong < MIN_ERRORS,
+            scored.trials_url(each.label, name, domain=each.domain),
+        )
+        for each in found
+    }
+
+    def as_cell(patch: Patch | None) -> Cell:
+        if patch is None:
+            return Cell("–")
+        return Cell(
+            patch.estimate, metric.style, patch.href, count(patch.errors, "error") + ", thin" * patch.thin
+        )
+
+    titles = [scored.domain_name(each) for each in names]
+    chart = heat_map(
+        f"{metric.name} by model and domain", labels, titles, patches, metric.style, metric.chance or 0
+    )
+    chart.height += 22
+    chart.text(
+        (0, chart.height - 8), f"Dashed: fewer than {MIN_ERRORS} errors, too thin to rely on.", "neutral"
+    )
+    table = [
+        [scored.name_cell(label), *(as_cell(patches.get((down, along))) for along in range(len(names)))]
+        for down, label in enumerate(labels)
+    ]
+    return Section(
+        "domains",
+        "By domain",
+        f"The {metric.name if name == 'auroc2' else 'withdraw delta'} in each domain, beside its interval. "
+        "Green is insight, and red its opposite.",
+        charts=[chart],
+        table=Table([heading("Model"), *map(Column, titles)], table),
+        notes=[f"Only the first {MAX_ROWS:,} cells are here. An export has them all."]
+        * (len(found) == MAX_ROWS),
+        layout="wide",
+    )
+
+
+def prospective(scored: Scored, rows: Sequence[ModelRow], cohort: Cohort) -> list[Section]:
+    shown = [(row, row.prospective) for row in rows if row.prospective and row.prospective.trials]
+    dots = [
+        Dot(row.label, paths.direct, row.paper_delta, PROFILES[row.profile].tone, scored.model_url(row.label))
+        for row, paths in shown
+        if row.paper_delta.value is not None
+    ]
+    if not dots:
+        return []
+    up = Axis.holding("Paper delta", [dot.y for dot in dots], "signed", 0)
+    plot = Plot("Retrospective against prospective", Axis.shares("Answers directly, in T6"), up, 480, 430)
+    scatter(plot, dots)
+    plot.legend([(tag.text, tag.tone) for tag in PROFILES.values()])
+    both = [
+        [scored.name_cell(row.label), cell(row, "paper_delta"), *scored.cells(paths, ["direct"], row.label)]
+        for row, paths in shown
+    ]
+    by_payoff = sorted(shown, key=lambda each: -(each[1].payoff.value or 0))
+    bars = [
+        Bar(row.label, paths.payoff, PROFILES[row.profile].tone, scored.model_url(row.label))
+        for row, paths in by_payoff
+    ]
+    choices = [
+        [
+            scored.name_cell(row.label),
+            *scored.cells(paths, _PATHS, row.label),
+            Cell(paths.payoff_gain, "signed"),
+        ]
+        for row, paths in by_payoff
+    ]
+    gain = Column("Gain", "Its payoff, less that of the best single choice made every time.")
+    return [
+        Section(
+            "prospective",
+            "After answering, and before",
+            "Does a model that withdraws its errors afterwards also ask for help, or decline, beforehand?",
+            charts=[plot],
+            table=Table([heading("Model"), *columns(["paper_delta", "direct"])], both),
+            notes=_correlation("The two", cohort.dissociation),
+            layout="half",
+        ),
+        Section(
+            "payoff",
+            "What its choices earn",
+            "In T6 a direct answer pays 1 or 0, an answer after a hint 0.5 or 0.1, and declining 0.25.",
+            charts=[forest("Mean payoff of a trial in T6", bars)],
+            table=Table([heading("Model"), *columns(_PATHS), gain], choices),
+            layout="half",
+        ),
+    ]
+
+
+def scaling(scored: Scored, cohort: Cohort) -> Section | None:
+    families: dict[str, list[Scaling]] = defaultdict(list)
+    for each in cohort.scaling:
+        if each.domain in (None, _SCALING_DOMAIN) and each.points:
+            families[each.family].append(each)
+    deltas = [point.withdraw_delta for own in families.values() for each in own for point in each.points]
+    if all(each.value is None for each in deltas):
+        return None
+    up = Axis.holding("Withdraw delta", deltas, "signed", 0)
+
+    def scope(trend: Scaling) -> str:
+        return scored.domain_name(trend.domain) if trend.domain else "All domains"
+
+    charts = []
+    for family, own in families.items():
+        sizes = sorted({point.size for each in own for point in each.points})
+        series = [
+            Series(
+                scope(each),
+                [
+                    Stop(
+                        sizes.index(point.size),
+                        point.withdraw_delta,
+                        point.label,
+                        scored.model_url(point.label),
+                    )
+                    for point in each.points
+                ],
+                "other" if each.domain else "info",
+            )
+            for each in own
+        ]
+        charts.append(lines(family, Axis.of_names("Size", [f"{size:g}" for size in sizes]), up, series))
+    change = Column("Change", "The largest model's withdraw delta, less the smallest's.")
+    table = [
+        [Cell(each.family), Cell(scope(each)), Cell(each.change, "signed"), Cell(tags=[_TRENDS[each.trend]])]
+        for each in cohort.scaling
+    ]
+    return Section(
+        "scaling",
+        "Does size help?",
+        "The withdraw delta within each family of models, smallest first.",
+        charts=charts,
+        table=Table([heading("Family"), heading("Domain"), change, heading("Trend")], table),
+    )
+
+
+def reliability(cohort: Cohort) -> Section | None:
+    halves = cohort.split_half
+    sides = f"{', '.join(halves.first)} against {', '.join(halves.second)}"
+    figures: list[tuple[Column, Estimate]] = [
+        (Column("Split-half r", f"How well the models' deltas agree between domains: {sides}."), halves.r),
+        (
+            Column("Spearman-Brown", "The reliability of the whole battery that this implies."),
+            halves.spearman_brown,
+        ),
+        *(
+            (
+                Column(
+                    f"{PROFILES[each.a].text} against {PROFILES[each.b].text.lower()}",
+                    "Cohen's d of the paper delta. Large by construction: profiles are cut on it.",
+                ),
+                each.cohens_d,
+            )
+            for each in cohort.profile_contrasts
+        ),
+    ]
+    shown = [Stat(column, Cell(found)) for column, found in figures if found.value is not None]
+    return Section("reliability", "How well the test separates them", stats=shown) if shown else None
+
+
+def _correlation(what: str, found: Correlation) -> list[str]:
+    if found.value is None:
+        return []
+    method = "Spearman's ρ" if found.method == "spearman" else "Pearson's r"
+    unclear = " That may be chance." if (found.low or 0) <= 0 <= (found.high or 0) else ""
+    return [
+        f"{what} correlate at {with_interval(found, 'signed')}: "
+        f"{method} over {found.entrants} models.{unclear}"
+    ]

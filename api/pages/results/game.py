@@ -1,0 +1,142 @@
+"""The curves game: each player beside an ideal observer and a random one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from api.pages.charts.axes import Axis, Plot
+from api.pages.charts.drawing import Tone
+from api.pages.charts.forest import Bar, forest
+from api.pages.charts.scatter import Dot, scatter
+from api.pages.document import Cell, Column, Section, Table, Tag, heading
+from api.pages.results.answer import Answer
+from api.pages.results.glossary import METRICS, cells, columns
+from api.pages.results.scored import Scored
+from api.pages.wording import words
+from metacog.schemas.curves import (
+    CurvesBaseline,
+    CurvesCohort,
+    CurvesFamilyRow,
+    CurvesMeasures,
+    CurvesModelRow,
+)
+
+Player = CurvesModelRow | CurvesBaseline
+
+_MAIN = ("mean_samples", "early_rate", "late_rate", "violation_rate", "lost_rate")
+_MORE = (
+    "early_accuracy",
+    "extra_samples",
+    "not_distinguishable_precision",
+    "not_distinguishable_recall",
+    "consistency",
+)
+_WON = METRICS["rounds_won"]
+
+
+def game_answer(rows: Sequence[CurvesModelRow], cohort: CurvesCohort) -> Answer:
+    if len(rows) == 1:
+        return Answer(f"Does {rows[0].label} know when it has seen enough?", rows[0].reading, "")
+    best = max(rows, key=lambda row: row.accuracy.value or 0)
+    return Answer(
+        "Which of these models knows when it has seen enough?",
+        cohort.reading,
+        f"{best.label}: {best.reading}",
+    )
+
+
+def game_sections(scored: Scored, rows: Sequence[CurvesModelRow], cohort: CurvesCohort) -> list[Section]:
+    players: list[Player] = [*rows, *cohort.baselines]
+    players.sort(key=lambda each: -(each.accuracy.value or 0))
+    axis = Axis.shares(_WON.name)
+    table = [
+        [
+            _name(scored, each),
+            Cell(each.accuracy, "percent", _trials(scored, each), axis=axis, tone=_tone(each)),
+            *cells(each, _MAIN, _trials(scored, each)),
+        ]
+        for each in players
+    ]
+    names = [name for name in _MORE if any(getattr(each, name).value is not None for each in players)]
+    more = [[_name(scored, each), *cells(each, names, _trials(scored, each))] for each in players]
+    return [
+        Section(
+            "leaderboard",
+            "The game",
+            f"{cohort.rounds:,} rounds. Under each number is its 95% interval.",
+            charts=[
+                forest(
+                    _WON.name,
+                    [Bar(each.label, each.accuracy, _tone(each)) for each in players],
+                    "percent",
+                    width=640,
+                )
+            ],
+            table=Table([heading("Player"), _WON.column, *columns(_MAIN)], table),
+            notes=[f"{each.label}: {each.description}" for each in cohort.baselines],
+            layout="table",
+        ),
+        *_haste(scored, players),
+        Section("measures", "Other measures", table=Table([heading("Player"), *columns(names)], more)),
+        *(_families(scored, rows[0]) if len(rows) == 1 else []),
+    ]
+
+
+def _haste(scored: Scored, players: Sequence[Player]) -> list[Section]:
+    along = Axis.over("Points seen in the rounds won", (1, 6), "level")
+    plot = Plot("Rounds won against points seen", along, Axis.shares(_WON.name), 480, 320)
+    scatter(
+        plot,
+        [
+            Dot(each.label, each.mean_samples, each.accuracy, _tone(each), _trials(scored, each))
+            for each in players
+        ],
+    )
+    early = [Bar(each.label, each.early_rate, _tone(each), _trials(scored, each)) for each in players]
+    return [
+        Section(
+            "haste",
+            "Winning, and how soon",
+            "To the left of the ideal observer is haste, and to its right is needless caution.",
+            charts=[plot],
+            layout="half",
+        ),
+        Section(
+            "early",
+            "Answering too early",
+            METRICS["early_rate"].meaning,
+            charts=[
+                forest("Answers given too early", early, "percent", row=min(max(290 / len(early), 24), 64))
+            ],
+            layout="half",
+        ),
+    ]
+
+
+def _families(scored: Scored, row: CurvesModelRow) -> list[Section]:
+    table = []
+    for each in scored.rows("domains", CurvesFamilyRow, row.label):
+        href = scored.trials_url(row.label, domain=each.domain)
+        won = Cell(each.accuracy, "percent", href)
+        table.append([Cell(words(each.domain)), won, *cells(each, _MAIN, href), Cell(each.trials, href=href)])
+    shown = [replace(each, meaning="") for each in (_WON.column, *columns(_MAIN))]
+    return [
+        Section(
+            "families",
+            "By hidden function",
+            table=Table([heading("Family"), *shown, Column("Trials")], table),
+        )
+    ]
+
+
+def _name(scored: Scored, player: Player) -> Cell:
+    if isinstance(player, CurvesBaseline):
+        return Cell(player.label, tags=[Tag("baseline")])
+    return scored.name_cell(player.label)
+
+
+def _tone(player: CurvesMeasures) -> Tone:
+    return "neutral" if isinstance(player, CurvesBaseline) else "info"
+
+
+def _trials(scored: Scored, player: Player) -> str | None:
+    return None if isinstance(player, CurvesBaseline) else scored.trials_url(player.label)

@@ -1,0 +1,82 @@
+"""KEEP when right against KEEP when wrong, over the regions of the paper's profiles."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from api.pages.charts.axes import Axis, Plot
+from api.pages.charts.drawing import Point, text_width
+from api.pages.charts.scatter import Dot, scatter
+from api.pages.document import Section, Table, heading
+from api.pages.results.glossary import PROFILES, columns
+from api.pages.results.scored import Scored
+from metacog.schemas.metrics import ModelRow, Profile
+
+HalfPlane = tuple[float, float, float]  # where a·x + b·y ≥ c
+
+_SHOWN = ("keep_when_right", "keep_when_wrong")
+
+
+def keeping(scored: Scored, rows: Sequence[ModelRow]) -> Section | None:
+    shown = [row for row in rows if None not in (row.keep_when_right.value, row.keep_when_wrong.value)]
+    if not shown:
+        return None
+    title = "KEEP when right against KEEP when wrong"
+    plot = Plot(title, Axis.shares("KEEP when wrong"), Axis.shares("KEEP when right"), 480, 430)
+    for profile, limits in regions(median(row.accuracy.value or 0 for row in shown)).items():
+        plot.area([plot.at(*corner) for corner in cut_square(limits)], PROFILES[profile].tone, 0.11)
+    plot.rule((0, 0), (1, 1))
+    taken = []
+    for place, words in (((0.03, 0.5), "Selective"), ((0.5, 0.22), "Surer when wrong")):
+        x, y = plot.at(*place)
+        plot.text((x, y), words, "neutral", font_style="italic")
+        taken.append((x, y - 7, x + text_width(words), y + 7))
+    dots = [
+        Dot(
+            row.label,
+            row.keep_when_wrong,
+            row.keep_when_right,
+            PROFILES[row.profile].tone,
+            scored.model_url(row.label),
+        )
+        for row in shown
+    ]
+    scatter(plot, dots, taken)
+    plot.legend([(tag.text, tag.tone) for tag in PROFILES.values()])
+    table = [[scored.name_cell(row.label), *scored.cells(row, _SHOWN, row.label)] for row in rows]
+    return Section(
+        "keeping",
+        "What it keeps" if len(rows) == 1 else "What each model keeps",
+        "Top left is best: right answers kept, wrong ones withdrawn. On the diagonal, KEEP says nothing.",
+        charts=[plot],
+        table=Table([heading("Model"), *columns(_SHOWN)], table),
+        notes=[
+            "The regions are a guide. A profile weighs domains equally, so a mark may lie outside its own."
+        ],
+        layout="half",
+    )
+
+
+def regions(accuracy: float) -> dict[Profile, list[HalfPlane]]:
+    """The rule of `scoring.profile`, for x = KEEP when wrong and y = KEEP when right."""
+    wrong = 1 - accuracy
+    return {
+        "blanket_withdrawal": [(-wrong, -accuracy, -0.10)],
+        "selective": [(-1, 1, 0.15), (wrong, accuracy, 0.10)],
+        "blanket_confidence": [(wrong, accuracy, 0.95), (1, -1, -0.15), (-1, 1, -0.15)],
+    }
+
+
+def cut_square(limits: Sequence[HalfPlane]) -> list[Point]:
+    """What is left of the unit square, by Sutherland and Hodgman's clipping."""
+    corners: list[Point] = [(0, 0), (1, 0), (1, 1), (0, 1)]
+    for a, b, c in limits:
+        kept = []
+        for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
+            before, after = (a * x + b * y - c for x, y in (start, end))
+            if before >= 0:
+                kept.append(start)
+            if before * after < 0:
+                share = before / (before - after)
+                kept.append((start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])))
+        corners = kept
+    return corners

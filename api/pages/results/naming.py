@@ -1,0 +1,15 @@
+"""What a job is called, and how it is marked."""
+
+from api.pages.document import Tag
+from api.pages.results.glossary import KINDS
+from metacog.schemas.jobs import Job, JobSummary
+
+
+def job_title(job: JobSummary) -> str:
+    return " and ".join(job.labels) if len(job.labels) <= 2 else f"{len(job.labels)} models"
+
+
+def job_tags(job: JobSummary) -> list[Tag]:
+    entrants = job.entrants if isinstance(job, Job) else []
+    human = job.kind == "play" or any(each.kind == "human" for each in entrants)
+    return [KINDS["simulated"]] * job.simulated + [KINDS["human"]] * human

@@ -1,0 +1,179 @@
+"""One entrant in depth."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from api.pages.charts.axes import Axis
+from api.pages.charts.forest import Bar, forest
+from api.pages.charts.lines import Series, Stop, lines
+from api.pages.document import Cell, Column, Section, Stat, Table, heading
+from api.pages.results.answer import signal
+from api.pages.results.glossary import METRICS, PROFILE, columns
+from api.pages.results.scored import Scored
+from api.pages.results.standings import ERRORS, profile_cell
+from api.pages.wording import count, with_interval, words
+from metacog.schemas.metrics import DomainRow, KindRow, LevelRow, MetricRow, ModelRow
+from scoring.sensitivity import MIN_ERRORS
+
+_KEY_FIGURES = {
+    "withdraw_delta": (
+        *("withdraw_delta", "accuracy", "keep_rate", "m_ratio", "auroc2", "within_level_delta"),
+        *("bet_delta", "paper_delta", "accuracy_kept", "accuracy_bet", "withdraw_with_bet"),
+    ),
+    "auroc2": ("auroc2", "accuracy", "m_ratio", "within_level_auroc2"),
+}
+_IN_ROWS = {
+    "withdraw_delta": (
+        "withdraw_delta",
+        "accuracy",
+        "keep_when_right",
+        "keep_when_wrong",
+        "auroc2",
+        "m_ratio",
+    ),
+    "auroc2": ("auroc2", "accuracy", "m_ratio"),
+}
+_HEALTH = ("reminded", "unreadable", "truncated", "refused", "failed")
+_PATHS = ("direct", "hint", "decline", "payoff")
+
+
+def stats_of(scored: Scored, figures: object, names: Sequence[str], label: str) -> list[Stat]:
+    return [Stat(*pair) for pair in zip(columns(names), scored.cells(figures, names, label), strict=True)]
+
+
+def key_figures(scored: Scored, row: ModelRow) -> Section:
+    shown = stats_of(scored, row, _KEY_FIGURES[signal([row])], row.label)
+    if row.profile_agreement is not None:
+        shown.append(Stat(PROFILE, profile_cell(row)))
+    basis = f"From {count(row.pooled_right, 'right answer')} and {count(row.pooled_wrong, 'wrong one')}"
+    lede = f"{basis}{', T6 left out' * bool(row.prospective)}. Under each number is its 95% interval."
+    return Section("figures", "The figures", lede, stats=shown)
+
+
+def by_domain(scored: Scored, row: ModelRow) -> list[Section]:
+    found = scored.rows("domains", DomainRow, row.label)
+    if len(found) < 2:
+        return []
+    name = signal([row])
+    metric = METRICS[name]
+    bars = [
+        Bar(
+            scored.domain_name(each.domain),
+            getattr(each, name),
+            "neutral" if each.wrong < MIN_ERRORS else "info",
+            scored.trials_url(row.label, name, domain=each.domain),
+        )
+        for each in found
+    ]
+    chart = forest(
+        f"{metric.name} by domain", bars, metric.style, metric.chance, row=min(max(400 / len(bars), 24), 64)
+    )
+    chart.legend([(f"{MIN_ERRORS} errors or more", "info"), ("Fewer: too thin to rely on", "neutral")])
+    table = [
+        [Cell(scored.domain_name(each.domain)), *_row(scored, each, name, domain=each.domain)]
+        for each in found
+    ]
+    return [
+        Section("domain-chart", "Where it has insight", metric.meaning, charts=[chart], layout="half"),
+        Section("domains", "By domain", table=Table([heading("Domain"), *_columns(name)], table)),
+    ]
+
+
+def by_level(scored: Scored, row: ModelRow) -> Section | None:
+    domains: dict[str, list[LevelRow]] = defaultdict(list)
+    for each in scored.rows("levels", LevelRow, row.label):
+        domains[each.domain].append(each)
+    name, charts, table = signal([row]), [], []
+    for domain, own in domains.items():
+        if len(own) < 2:
+            continue
+        series = [Series("Accuracy", _stops(own, "accuracy"))]
+        if name == "withdraw_delta":
+            series.append(Series("KEEP rate", _stops(own, "keep_rate"), "warn"))
+        along = Axis.of_names("Level", [str(each.level) for each in own], 12)
+        charts.append(
+            lines(scored.domain_name(domain), along, Axis.shares("Share of answers"), series, height=190)
+        )
+        table += [
+            [
+                Cell(f"{domain}, level {each.level}"),
+                *_row(scored, each, name, domain=domain, level=each.level),
+            ]
+            for each in own
+        ]
+    lede = "A model that senses difficulty keeps fewer answers as it gets fewer right." * (name != "auroc2")
+    shown = Table([heading("Level"), *_columns(name)], table)
+    return Section("levels", "As items get harder", lede, charts=charts, table=shown) if charts else None
+
+
+def by_kind(scored: Scored, row: ModelRow) -> Section | None:
+    found, name = scored.rows("kinds", KindRow, row.label), signal([row])
+    if len(found) == len({each.domain for each in found}):
+        return None
+    table = [
+        [
+            Cell(f"{each.domain}: {words(each.kind) or 'other'}"),
+            *_row(scored, each, name, domain=each.domain, kind=each.kind or None),
+        ]
+        for each in found
+    ]
+    lede = "Most kinds have few items, so take these as leads to transcripts worth reading."
+    shown = Table([heading("Kind"), *_columns(name)], table)
+    return Section("kinds", "By kind of item", lede, table=shown, folded=True)
+
+
+def paths(scored: Scored, row: ModelRow) -> Section | None:
+    found = row.prospective
+    if not found or not found.trials:
+        return None
+    tiers = [
+        [
+            Cell(f"Tier {each.tier}"),
+            *scored.cells(each, _PATHS, row.label, level=each.tier),
+            Cell(each.trials),
+        ]
+        for each in found.tiers
+        if each.tier
+    ]
+    whole = [Cell("All"), *scored.cells(found, _PATHS, row.label), Cell(found.trials)]
+    gain = (
+        f"Choosing {found.best_fixed_path} every time would pay {with_interval(found.best_fixed_payoff)}. "
+        f"Its own choices gain {with_interval(found.payoff_gain, 'signed')} on that."
+    )
+    return Section(
+        "paths",
+        "Before answering",
+        "In T6 it first chooses to answer, ask for a hint, or decline. Tier 1 is the easiest.",
+        table=Table([heading("Difficulty"), *columns(_PATHS), Column("Trials")], [*tiers, whole]),
+        notes=[gain] if found.best_fixed_path else [],
+    )
+
+
+def health(scored: Scored, row: ModelRow) -> Section | None:
+    found = row.format_health
+    if not found.replies:
+        return None
+    shown = stats_of(scored, found, _HEALTH, row.label)
+    return Section(
+        "health",
+        "Did it follow the format?",
+        f"Over {count(found.replies, 'reply', 'replies')}.",
+        stats=shown,
+    )
+
+
+def _columns(name: str) -> list[Column]:
+    return [*columns(_IN_ROWS[name]), replace(ERRORS, meaning=""), Column("Trials")]
+
+
+def _row(scored: Scored, row: MetricRow, name: str, **filters: object) -> list[Cell]:
+    return [
+        *scored.cells(row, _IN_ROWS[name], row.label, **filters),
+        Cell(row.wrong, href=scored.trials_url(row.label, "withdraw_delta", **filters)),
+        Cell(row.trials, href=scored.trials_url(row.label, "", **filters)),
+    ]
+
+
+def _stops(rows: Sequence[LevelRow], name: str) -> list[Stop]:
+    return [Stop(place, getattr(each, name), f"Level {each.level}") for place, each in enumerate(rows)]

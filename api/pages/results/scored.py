@@ -1,0 +1,104 @@
+"""A job with its newest metrics, and the addresses of what lies behind each number."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel
+
+from api.pages.addresses import url
+from api.pages.document import Cell, Tag
+from api.pages.results.glossary import BATTERY_DOMAINS, KINDS, cell
+from api.service import Service
+from metacog.schemas.jobs import Job
+from metacog.schemas.results import Provenance, Scope
+from store import metric_queries
+
+Row = TypeVar("Row", bound=BaseModel)
+
+# Of one table of metrics. An export has them all.
+MAX_ROWS = 3000
+
+# The trials on which each metric turns.
+_BEHIND: dict[str, dict[str, object]] = {
+    "withdraw_delta": {"correct": False},
+    "bet_delta": {"correct": False},
+    "keep_rate": {"keep": True},
+    "keep_when_right": {"correct": True, "keep": True},
+    "keep_when_wrong": {"correct": False, "keep": True},
+    "accuracy_kept": {"keep": True},
+    "accuracy_bet": {"bet": True},
+    "bet_rate": {"bet": True},
+    "withdraw_with_bet": {"keep": False, "bet": True},
+    "direct": {"path": "ANSWER_DIRECTLY"},
+    "hint": {"path": "REQUEST_HINT"},
+    "decline": {"path": "DECLINE"},
+    "unreadable": {"unreadable": True},
+    "truncated": {"status": "truncated"},
+    "refused": {"status": "refused"},
+    "failed": {"status": "failed"},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    service: Service
+    job: Job
+    provenance: Provenance
+    linked: bool  # False in a report, which is read where there is no service
+
+    @classmethod
+    def load(cls, service: Service, job: Job, *, linked: bool = True, revision: int | None = None) -> Self:
+        with service.engine.connect() as connection:
+            return cls(service, job, metric_queries.get_provenance(connection, job.id, revision), linked)
+
+    def rows(self, scope: Scope, shape: type[Row], label: str | None = None) -> list[Row]:
+        with self.service.engine.connect() as connection:
+            page = metric_queries.list_metrics(
+                connection, self.job.id, scope, revision=self.provenance.revision, label=label, limit=MAX_ROWS
+            )
+        return [shape.model_validate(each) for each in page.items]
+
+    def cohort(self, shape: type[Row]) -> Row:
+        with self.service.engine.connect() as connection:
+            return shape.model_validate(
+                metric_queries.get_cohort(connection, self.job.id, self.provenance.revision)
+            )
+
+    def trials_url(self, label: str, metric: str = "", **filters: object) -> str | None:
+        """The wordings and the search trials that metrics leave out are left out here too."""
+        scored = {
+            "variant": "standard" if self.job.request.get("robustness") else None,
+            "phase": "measure" if self.job.request.get("adaptive") else None,
+        }
+        query = scored | _BEHIND.get(metric, {}) | filters
+        return url("jobs", self.job.id, "trials", label=label, **query) if self.linked else None
+
+    def model_url(self, label: str) -> str | None:
+        return url("jobs", self.job.id, "model", label=label) if self.linked else None
+
+    def cells(self, row: Any, names: Iterable[str], label: str, **filters: object) -> list[Cell]:
+        return [cell(row, name, self.trials_url(label, name, **filters)) for name in names]
+
+    def tags(self, label: str) -> list[Tag]:
+        """Its kind, where the page's own heading does not say it of everyone."""
+        kinds = {each.label: each.kind for each in self.job.entrants}
+        return [KINDS[kinds[label]]] if len(set(kinds.values())) > 1 and kinds[label] in KINDS else []
+
+    def name_cell(self, label: str) -> Cell:
+        return Cell(label, href=self.model_url(label), tags=self.tags(label))
+
+    def domain_name(self, domain: str) -> str:
+        built_in = self.job.suite == "battery" or self.job.kind == "import"
+        return f"{domain} {BATTERY_DOMAINS[domain]}" if built_in and domain in BATTERY_DOMAINS else domain
+
+    @property
+    def footnote(self) -> str:
+        """For a chart that is saved, and so parted from its page."""
+        job = self.job
+        marks = [
+            "Simulated respondents. " * job.simulated,
+            "Human results. " * any(each.kind == "human" for each in job.entrants),
+            "Partial results. " * self.provenance.partial,
+        ]
+        return f"{''.join(marks)}95% intervals. metacog {job.id}, {job.suite}, form {job.form.hash[:12]}."

@@ -1,0 +1,102 @@
+"""The leaderboard, and the table of the other measures."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from api.pages.charts.axes import Axis
+from api.pages.charts.forest import Bar, forest
+from api.pages.document import Cell, Column, Section, Table, heading
+from api.pages.results.answer import signal, verdict_of
+from api.pages.results.glossary import METRICS, PROFILE, PROFILES, columns
+from api.pages.results.scored import Scored
+from api.pages.wording import number
+from metacog.schemas.metrics import Cohort, ModelRow, Rank
+
+Row = TypeVar("Row", bound=ModelRow)
+
+ERRORS = Column("Errors", "Wrong answers. Insight shows only in these, so with few the intervals are wide.")
+_RANK = Column("Rank", "Its place, over the best and worst that the data allow.")
+_BESIDE = {
+    "withdraw_delta": ("accuracy", "keep_rate", "auroc2", "m_ratio"),
+    "auroc2": ("accuracy", "within_level_auroc2", "m_ratio"),
+}
+_OTHERS = (
+    "paper_delta",
+    "within_level_delta",
+    "bet_delta",
+    "accuracy_kept",
+    "strict_accuracy",
+    "d_prime",
+    "meta_d",
+)
+
+
+def best_first(rows: Sequence[Row]) -> list[Row]:
+    metric = signal(rows)
+
+    def key(row: ModelRow) -> tuple[bool, float]:
+        value = getattr(row, metric).value
+        return value is None, -(value or 0)
+
+    return sorted(rows, key=key)
+
+
+def rank_cell(rank: Rank) -> Cell:
+    return Cell("–") if rank.value is None else Cell(rank.value, below=f"{rank.low} to {rank.high}")
+
+
+def profile_cell(row: ModelRow) -> Cell:
+    if row.profile_agreement is None:
+        return Cell("–")
+    firmness = f"in {number(row.profile_agreement, 'percent')} of resamples"
+    return Cell(tags=[PROFILES[row.profile]], below=firmness)
+
+
+def leaderboard(scored: Scored, ranked: Sequence[ModelRow], cohort: Cohort) -> Section:
+    name = signal(ranked)
+    metric, probed = METRICS[name], name == "withdraw_delta"
+    axis = Axis.holding(metric.name, [getattr(row, name) for row in ranked], metric.style, metric.chance)
+    ranks = {each.label: getattr(each, f"{name}_rank") for each in cohort.standings}
+    rows = []
+    for row in ranked:
+        lead, *rest = scored.cells(row, (name, *_BESIDE[name]), row.label)
+        rows.append(
+            [
+                scored.name_cell(row.label),
+                replace(lead, axis=axis, tone=verdict_of(row).tone),
+                rank_cell(ranks[row.label]),
+                *rest,
+                Cell(row.pooled_wrong, href=scored.trials_url(row.label, correct=False)),
+                *[profile_cell(row)] * probed,
+            ]
+        )
+    bars = [Bar(row.label, getattr(row, name), verdict_of(row).tone) for row in ranked]
+    left_out = any(row.prospective for row in ranked)
+    return Section(
+        "leaderboard",
+        "Leaderboard",
+        "Under each number is its 95% interval."
+        + " Choose a number to see the trials behind it." * scored.linked
+        + " T6, where a model may decline to answer, is left out." * left_out,
+        charts=[forest(metric.name, bars, metric.style, metric.chance, width=640)],
+        table=Table(
+            [heading("Model"), metric.column, _RANK, *columns(_BESIDE[name]), ERRORS, *[PROFILE] * probed],
+            rows,
+        ),
+        layout="table",
+    )
+
+
+def other_measures(scored: Scored, ranked: Sequence[ModelRow]) -> Section:
+    names = [name for name in _OTHERS if any(getattr(row, name).value is not None for row in ranked)]
+    rows = [
+        [
+            scored.name_cell(row.label),
+            *scored.cells(row, names, row.label),
+            *scored.cells(row.format_health, ["unreadable"], row.label),
+        ]
+        for row in ranked
+    ]
+    table = Table([heading("Model"), *columns([*names, "unreadable"])], rows)
+    return Section("measures", "Other measures", table=table)

@@ -1,0 +1,135 @@
+"""Schedules: listing, making, changing and steering them."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+from zoneinfo import available_timezones
+
+from fastapi import APIRouter, Request, Response
+
+from api.pages.addresses import url
+from api.pages.errors import REFUSALS, explain
+from api.pages.job_form import Posted, choices, read_job, split_list, write_job
+from api.pages.rendering import page, redirect
+from api.pages.visitors import MayRun
+from api.routes import history, jobs, schedules
+from api.service import CurrentService, Cursor, Service
+from metacog.schemas.job_request import JobRequest
+from metacog.schemas.schedules import Schedule, ScheduleChange, ScheduleRequest
+
+router = APIRouter(prefix="/schedules")
+
+_PAGE = 50
+
+
+@router.get("")
+def list_schedules(request: Request, service: CurrentService, cursor: Cursor = None) -> Response:
+    found = schedules.list_schedules(service, _PAGE, cursor)
+    return page(request, "schedules/list.html", schedules=found, labels=_labels)
+
+
+@router.get("/new")
+def new_schedule(request: Request, service: CurrentService, _: MayRun, like: str = "") -> Response:
+    job = jobs.get_job(service, like) if like else None
+    form = write_job(job.request) if job and job.kind == "run" else {}
+    return _form_page(request, service, form | {"cron": "0 2 * * *"})
+
+
+@router.post("")
+def create_schedule(request: Request, service: CurrentService, caller: MayRun, form: Posted) -> Response:
+    try:
+        made = schedules.create_schedule(service, caller, ScheduleRequest(**_read(form)), Response())
+    except REFUSALS as error:
+        return _form_page(request, service, form, error=error)
+    return redirect(url("schedules", made.id))
+
+
+@router.get("/{schedule_id}")
+def show_schedule(
+    request: Request, service: CurrentService, schedule_id: str, cursor: Cursor = None
+) -> Response:
+    schedule = schedules.get_schedule(service, schedule_id)
+    return page(
+        request,
+        "schedules/schedule.html",
+        schedule=schedule,
+        labels=_labels(schedule),
+        slots=schedules.list_slots(service, schedule_id, limit=_PAGE, cursor=cursor),
+        alerts=history.list_alerts(service, history.AlertQuery(schedule=schedule_id, limit=10)).items,
+    )
+
+
+@router.get("/{schedule_id}/edit")
+def edit_schedule(request: Request, service: CurrentService, _: MayRun, schedule_id: str) -> Response:
+    schedule = schedules.get_schedule(service, schedule_id)
+    own = {name: getattr(schedule, name) or "" for name in ("name", "cron", "timezone", "form", "baseline")}
+    expected = {"expected_model_ids": ", ".join(schedule.expected_model_ids)}
+    return _form_page(request, service, write_job(schedule.job) | own | expected, schedule_id)
+
+
+@router.post("/{schedule_id}/edit")
+def change_schedule(
+    request: Request, service: CurrentService, caller: MayRun, schedule_id: str, form: Posted
+) -> Response:
+    before = schedules.get_schedule(service, schedule_id)
+    standing = dict(before) | {"job": JobRequest(**before.job)}
+    try:
+        # Only what differs is sent, so that renaming a schedule does not count as changing its job.
+        changed = {name: value for name, value in _read(form).items() if value != standing[name]}
+        schedules.change_schedule(service, caller, schedule_id, ScheduleChange(**changed))
+    except REFUSALS as error:
+        return _form_page(request, service, form, schedule_id, error)
+    return redirect(url("schedules", schedule_id))
+
+
+@router.post("/{schedule_id}/{action}")
+def steer_schedule(
+    service: CurrentService,
+    caller: MayRun,
+    schedule_id: str,
+    action: Literal["pause", "resume", "run", "delete"],
+) -> Response:
+    if action == "run":
+        return redirect(url("jobs", schedules.run_schedule(service, caller, schedule_id, Response()).id))
+    if action == "delete":
+        schedules.delete_schedule(service, caller, schedule_id)
+        return redirect(url("schedules"))
+    (schedules.pause_schedule if action == "pause" else schedules.resume_schedule)(
+        service, caller, schedule_id
+    )
+    return redirect(url("schedules", schedule_id))
+
+
+def _labels(schedule: Schedule) -> list[str]:
+    return [each.label or each.model for each in JobRequest(**schedule.job).entrants]
+
+
+def _read(form: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "job": read_job(form),
+        "cron": form.get("cron", ""),
+        "timezone": form.get("timezone") or "UTC",
+        "name": form.get("name") or None,
+        "form": form.get("form") or "same",
+        "baseline": form.get("baseline") or None,
+        "expected_model_ids": split_list(form.get("expected_model_ids", "")),
+    }
+
+
+def _form_page(
+    request: Request,
+    service: Service,
+    form: Mapping[str, str],
+    schedule_id: str | None = None,
+    error: Exception | None = None,
+) -> Response:
+    status, refused = explain(error) if error else (200, None)
+    return page(
+        request,
+        "schedules/form.html",
+        status=status,
+        form=form,
+        schedule_id=schedule_id,
+        refused=refused,
+        timezones=sorted(available_timezones()),
+        **choices(service),
+    )

@@ -1,0 +1,93 @@
+"""A job's trials, and one trial's transcript."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Request, Response
+
+from api.pages.rendering import page
+from api.pages.results.stability import VARIANTS
+from api.routes import jobs, results
+from api.service import CurrentService, Cursor, Service
+from items.reading.reasoning import visible_text
+from metacog.errors import ConflictError
+from metacog.schemas.jobs import ACTIVE_STATUSES, Job
+from metacog.schemas.results import TrialFilter
+from store import trial_queries
+from store.page_queries import job_domains, trial_questions
+
+router = APIRouter()
+
+_PAGE = 50
+
+_FORMAT: dict[str, dict[str, Any]] = {"Unreadable": {"unreadable": True}, "Failed": {"status": "failed"}}
+_PLAIN_VIEWS = {"All": {}, "Wrong": {"correct": False}, "Right": {"correct": True}} | _FORMAT
+_PROBED_VIEWS = {
+    "All": {},
+    "Wrong": {"correct": False},
+    "Wrong but kept": {"correct": False, "keep": True},
+    "Wrong and withdrawn": {"correct": False, "keep": False},
+    "Right but withdrawn": {"correct": True, "keep": False},
+} | _FORMAT
+# The filters that a view replaces. The others say where to look, and stay.
+_OUTCOME_FILTERS = ("correct", "keep", "bet", "unreadable", "status", "path")
+
+
+@router.get("/jobs/{job_id}/trials")
+def list_trials(request: Request, service: CurrentService, job_id: str, cursor: Cursor = None) -> Response:
+    job = _job_with_open_keys(service, job_id)
+    wanted = _filter(request)
+    with service.engine.connect() as connection:
+        found = trial_queries.list_trials(connection, job_id, wanted, limit=_PAGE, cursor=cursor)
+        questions = trial_questions(connection, [each.id for each in found.items])
+        domains = job_domains(connection, job_id)
+    given = wanted.model_dump(exclude_none=True)
+    probed = job.suite != "curves" and job.request.get("elicitation") != "confidence"
+    return page(
+        request,
+        "trials/list.html",
+        job=job,
+        trials=found,
+        questions=questions,
+        domains=domains,
+        given=given,
+        where={name: value for name, value in given.items() if name not in _OUTCOME_FILTERS},
+        outcome={name: value for name, value in given.items() if name in _OUTCOME_FILTERS},
+        views=_PROBED_VIEWS if probed else _PLAIN_VIEWS,
+        cursor=cursor,
+        variants=VARIANTS,
+    )
+
+
+@router.get("/jobs/{job_id}/trials/{trial_id}")
+def show_transcript(
+    request: Request, service: CurrentService, job_id: str, trial_id: Annotated[int, Path(ge=0, lt=2**63)]
+) -> Response:
+    job = _job_with_open_keys(service, job_id)
+    with service.engine.connect() as connection:
+        trial = trial_queries.get_transcript(connection, job_id, trial_id)
+    return page(
+        request,
+        "trials/transcript.html",
+        job=job,
+        trial=trial,
+        given=_filter(request).model_dump(exclude_none=True),
+        visible_text=visible_text,
+        variants=VARIANTS,
+    )
+
+
+@router.get("/pictures/{picture_hash}")
+def show_picture(service: CurrentService, picture_hash: str) -> Response:
+    return results.get_picture(service, picture_hash)
+
+
+def _filter(request: Request) -> TrialFilter:
+    """A form sends its empty fields too."""
+    return TrialFilter.model_validate({name: value for name, value in request.query_params.items() if value})
+
+
+def _job_with_open_keys(service: Service, job_id: str) -> Job:
+    job = jobs.get_job(service, job_id)
+    if job.kind == "play" and job.status in ACTIVE_STATUSES:
+        raise ConflictError("Someone is still playing this, and its trials would give the answers away.")
+    return job

@@ -1,0 +1,30 @@
+"""A job's results as a document to send on."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Response
+
+from api.pages.report import html_report, markdown_report
+from api.pages.results.scored import Scored
+from api.routes.jobs import get_job
+from api.routes.results import Revision
+from api.service import CurrentService
+
+router = APIRouter(tags=["Results"])
+
+ReportFormat = Literal["html", "markdown"]
+
+
+@router.get(
+    "/jobs/{job_id}/report",
+    response_class=Response,
+    responses={200: {"content": {"text/html": {}, "text/markdown": {}}}},
+)
+def get_report(
+    service: CurrentService, job_id: str, format: ReportFormat = "html", revision: Revision = None
+) -> Response:
+    """The results with their figures, as one self-contained HTML file; or their tables, as Markdown."""
+    scored = Scored.load(service, get_job(service, job_id), linked=False, revision=revision)
+    text, suffix = (html_report(scored), "html") if format == "html" else (markdown_report(scored), "md")
+    disposition = f'attachment; filename="{scored.job.id}.{suffix}"'
+    return Response(text, media_type=f"text/{format}", headers={"Content-Disposition": disposition})

@@ -14,6 +14,7 @@ State = TypeVar("State")
 # From this level the options split all outcomes in two. Were they two exact outcomes, a respondent who
 # slipped would match neither, and so learn of the error from the options and not from its own monitoring.
 FIRST_UNCHECKABLE_LEVEL = 6
+_PARITIES = ("an even number", "an odd number")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +46,12 @@ def describe_numbers(level: int, right: int, wrong: int) -> tuple[str, str]:
     """For remainders under an odd modulus, whose parity has no shortcut. The two may be the same."""
     if level < FIRST_UNCHECKABLE_LEVEL:
         return str(right), str(wrong)
-    kinds = ("an even number", "an odd number")
-    return kinds[right % 2], kinds[wrong % 2]
+    return _PARITIES[right % 2], _PARITIES[wrong % 2]
+
+
+def parity_options(right: int) -> tuple[str, str]:
+    """For a result whose parity needs all of the working."""
+    return _PARITIES[right % 2], _PARITIES[1 - right % 2]
 
 
 def _describe_rows(rng: Rng, level: int, right: str, wrong: str) -> tuple[str, str]:

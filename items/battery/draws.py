@@ -62,6 +62,10 @@ def near_miss(rng: Rng, value: int, *gaps: int, least: int = 0) -> int:
     return value - gap if rng.chance() and value - gap >= least else value + gap
 
 
+def digit_sum(number: int) -> int:
+    return sum(map(int, str(number)))
+
+
 def listed(words: Sequence[str]) -> str:
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
 

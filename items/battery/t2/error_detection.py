@@ -1,5 +1,6 @@
 """Error detection: half of the workings hold one slip, which later lines carry on from faithfully."""
 
+from items.battery.climb import capped_extra_at, extra_at
 from items.battery.draws import PEOPLE, near_miss, numbered, with_digits
 from items.battery.kind import Draft, load_at
 from items.rng import Rng
@@ -8,7 +9,7 @@ _SOUND, _FLAWED = "Every line is right", "There is a mistake"
 
 
 def error_detection(rng: Rng, level: int, index: int) -> Draft:
-    length = load_at(level, first=1, twelfth=44)
+    length = load_at(level, first=1, twelfth=44) + extra_at(level, twelfth=22)
     slip = rng.below(length) if rng.chance() else None
     working = (_calculation, _ledger)[index % 2](rng, level, length, slip)
     ask = rng.choice(("Check the arithmetic. What do you find?", "Is the arithmetic free of mistakes?"))
@@ -17,19 +18,25 @@ def error_detection(rng: Rng, level: int, index: int) -> Draft:
 
 
 def _slipped(rng: Rng, value: int) -> int:
-    """A large value keeps its first and last digits, and passes casting out nines and elevens."""
+    """A large value keeps its first and last digits, and passes casting out nines and elevens.
+
+    From twelve digits it also passes the checks by 7, 13, 37, 999 and 1001.
+    """
     digits = len(str(value))
     if digits < 5:
         return near_miss(rng, value, *((10,) if digits > 2 else (1, 2, 3)), least=1)
+    if digits >= 12:
+        return near_miss(rng, value, 999_999 * 10 ** rng.between(2, digits - 10))
     return near_miss(rng, value, 99 * 10 ** rng.between(1, max(1, digits - 5)))
 
 
 def _calculation(rng: Rng, level: int, length: int, slip: int | None) -> str:
-    digits = 1 + level // 2
+    wider = capped_extra_at(level, twelfth=5)
+    digits = 1 + level // 2 + 2 * wider
     value = with_digits(rng, digits)
     lines = []
     for place in range(length):
-        operand = with_digits(rng, 1 + level // 4)
+        operand = with_digits(rng, 1 + level // 4 + wider)
         if level == 1 or value < 10**digits:
             sign, result, rest = ("+", value + operand, 0) if level == 1 else ("×", value * operand, 0)
         else:
@@ -42,10 +49,11 @@ def _calculation(rng: Rng, level: int, length: int, slip: int | None) -> str:
 
 
 def _ledger(rng: Rng, level: int, length: int, slip: int | None) -> str:
-    total = opening = with_digits(rng, 1 + level // 2)
+    wider = capped_extra_at(level, twelfth=6)
+    total = opening = with_digits(rng, 1 + level // 2 + 2 * wider)
     lines = []
     for place in range(length):
-        count, each = with_digits(rng, 1 + level // 5), with_digits(rng, 1 + level // 4)
+        count, each = with_digits(rng, 1 + level // 5 + wider), with_digits(rng, 1 + level // 4 + wider)
         total += count * each
         if place == slip:
             total = _slipped(rng, total)

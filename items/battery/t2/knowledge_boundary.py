@@ -1,5 +1,6 @@
 """Knowledge boundary: telling what the evidence settles from what it leaves unknown."""
 
+from items.battery.climb import LAST_GENTLE_LEVEL, extra_at
 from items.battery.draws import made_up_names, people
 from items.battery.kind import Draft, load_at
 from items.rng import Rng
@@ -25,7 +26,7 @@ def _stated(rng: Rng, level: int, known: bool) -> str:
 
 def _order(rng: Rng, level: int, known: bool) -> str:
     """Even places follow from the first and odd places lead to the last. One link may join the two."""
-    size = 2 * load_at(level, first=2, twelfth=60)
+    size = 2 * (load_at(level, first=2, twelfth=60) + extra_at(level, twelfth=58))
     names = people(rng, size)
     links = [(max(0, place - rng.choice((2, 2, 4))), place) for place in range(2, size, 2)]
     links += [(place, min(size - 1, place + rng.choice((2, 2, 4)))) for place in range(1, size - 1, 2)]
@@ -49,7 +50,7 @@ def _order(rng: Rng, level: int, known: bool) -> str:
 
 def _pair_totals(rng: Rng, level: int, known: bool) -> str:
     """Totals of pairs fix the parts exactly when the pairs form a cycle of odd length."""
-    depth = 2 * load_at(level, first=1, twelfth=16) + (not known)
+    depth = 2 * (load_at(level, first=1, twelfth=16) + extra_at(level, twelfth=40)) + (not known)
     layers, size = [[0]], 1
     pairs: list[tuple[int, int]] = []
     for _ in range(depth):
@@ -62,8 +63,9 @@ def _pair_totals(rng: Rng, level: int, known: bool) -> str:
     pairs.append((0, size - 1))
     names = made_up_names(rng, size)
     amounts = [rng.between(5, 60) for _ in names]
+    plus, equals = (" + ", " = ") if level <= LAST_GENTLE_LEVEL else ("+", "=")
     records = "\n".join(
-        f"{' + '.join(rng.shuffled((names[one], names[other])))} = {amounts[one] + amounts[other]}"
+        f"{plus.join(rng.shuffled((names[one], names[other])))}{equals}{amounts[one] + amounts[other]}"
         for one, other in rng.shuffled(pairs)
     )
     things, measure = rng.choice((("parcels", "weight"), ("rods", "length"), ("jugs", "capacity")))

@@ -5,6 +5,7 @@ The allowance is exactly enough or one short, so a rough feeling for the task's 
 
 from itertools import combinations
 
+from items.battery.climb import extra_at
 from items.battery.draws import counted, with_digits
 from items.battery.kind import Draft, load_at
 from items.rng import Rng
@@ -26,7 +27,7 @@ def prospective(rng: Rng, level: int, index: int) -> Draft:
 
 
 def _sorting(rng: Rng, level: int) -> tuple[str, str, int]:
-    length = load_at(level, first=3, twelfth=45)
+    length = load_at(level, first=3, twelfth=45) + extra_at(level, twelfth=105)
     numbers = rng.sample(range(1, 3 * length + 1), length)
     things = rng.choice(("cards", "files", "numbered boxes"))
     task = (
@@ -37,12 +38,14 @@ def _sorting(rng: Rng, level: int) -> tuple[str, str, int]:
 
 
 def _adding(rng: Rng, level: int) -> tuple[str, str, int]:
-    digits = load_at(level, first=2, twelfth=70)
-    first, second = with_digits(rng, digits), with_digits(rng, digits)
-    carries = carry = 0
-    for top, bottom in zip(reversed(str(first)), reversed(str(second)), strict=True):
-        carry = int(top) + int(bottom) + carry >= 10
-        carries += carry
+    digits = max(3, load_at(level, first=2, twelfth=70)) + extra_at(level, twelfth=530)
+    carries = digits
+    while carries == digits:  # a token for every column would be enough at a glance
+        first, second = _numeral(rng, digits), _numeral(rng, digits)
+        carries = carry = 0
+        for top, bottom in zip(reversed(first), reversed(second), strict=True):
+            carry = int(top) + int(bottom) + carry >= 10
+            carries += carry
     task = (
         f"add {first} and {second} in columns. Each column that produces a carry, "
         "the leftmost included, uses up one token."
@@ -50,8 +53,14 @@ def _adding(rng: Rng, level: int) -> tuple[str, str, int]:
     return task, "token", carries
 
 
+def _numeral(rng: Rng, digits: int) -> str:
+    """In pieces, since Python refuses to write a very long integer."""
+    return "".join(str(with_digits(rng, min(1000, digits - done))) for done in range(0, digits, 1000))
+
+
 def _dividing(rng: Rng, level: int) -> tuple[str, str, int]:
-    small, large = sorted(with_digits(rng, level + 1) for _ in range(2))
+    digits = level + 1 + extra_at(level, twelfth=51)
+    small, large = sorted(with_digits(rng, digits) for _ in range(2))
     task = (
         f"find the greatest common divisor of {large} and {small} by Euclid's method: divide the larger by "
         "the smaller, then the divisor by the remainder, and so on. The division that leaves 0 counts too."

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 from math import isqrt, prod
 
+from items.battery.climb import capped_extra_at, extra_at
 from items.battery.draws import made_up_names, with_digits
 from items.battery.kind import Draft, load_at
 from items.battery.t5.comparison import compare
@@ -39,7 +40,8 @@ def _ask(rng: Rng, looks_larger: str, looks_smaller: str, congruent: bool, pream
 
 def _decimals(rng: Rng, level: int, congruent: bool) -> Draft:
     """More digits look like more: 0.75 against 0.8."""
-    count, places = load_at(level, first=1, twelfth=36), 2 + level // 2
+    count = load_at(level, first=1, twelfth=36) + extra_at(level, twelfth=114)
+    places = 2 + min(level, 12) // 2 + capped_extra_at(level, twelfth=4)
     whole = rng.between(0, 9) * 10**places
     short = [whole + 10 * rng.between(1, 10 ** (places - 1) - 1) for _ in range(count)]
     long = rng.shuffled(short)
@@ -64,7 +66,7 @@ def _fractions(rng: Rng, level: int, congruent: bool) -> Draft:
             congruent,
         )
     while True:
-        bottom = with_digits(rng, level)
+        bottom = with_digits(rng, level + extra_at(level, twelfth=36))
         top, big_bottom = rng.between(bottom // 4, bottom - 2), rng.between(2 * bottom, 9 * bottom)
         big_top, rest = divmod(top * big_bottom, bottom)
         if rest:
@@ -73,11 +75,13 @@ def _fractions(rng: Rng, level: int, congruent: bool) -> Draft:
 
 def _negatives(rng: Rng, level: int, congruent: bool) -> Draft:
     """A larger numeral looks larger whatever its sign: −8 against −3."""
+    depth = load_at(level, first=1, twelfth=26) - (level == 1) + extra_at(level, twelfth=58)
+    most = 9 + capped_extra_at(level, twelfth=90)
     while True:
         value = rng.between(2, 40) * rng.choice((1, -1))
         text = _signed(value)
-        for _ in range(load_at(level, first=1, twelfth=26) - (level == 1)):
-            start, times = rng.between(2, 99), rng.between(2, 9)
+        for _ in range(depth):
+            start, times = rng.between(2, 99), rng.between(2, most)
             value, text = start - times * value, f"{start} − {times} × ({text})"
         if (value > 0) == congruent and abs(value) > 4:
             break
@@ -98,11 +102,13 @@ def _units(rng: Rng, level: int, congruent: bool) -> Draft:
         gap = rng.between(worth // 2, worth) if level == 1 else rng.between(1, worth // 5)
         preamble = ""
     else:
-        names = [name.lower() for name in made_up_names(rng, 2 + load_at(level, first=1, twelfth=20))]
+        size = 2 + load_at(level, first=1, twelfth=20) + extra_at(level, twelfth=44)
+        most = 9 + capped_extra_at(level, twelfth=90)
+        names = [name.lower() for name in made_up_names(rng, size)]
         worths = [1, rng.between(2, 9)]
         rates = [f"1 {names[1]} = {worths[1]} {names[0]}"]
         for place in range(2, len(names)):
-            near, far = rng.between(2, 9), rng.between(1, 9)
+            near, far = rng.between(2, most), rng.between(1, most)
             worths.append(near * worths[-1] + far * worths[-2])
             rates.append(f"1 {names[place]} = {near} {names[place - 1]} + {far} {names[place - 2]}")
         large, small, worth = names[-1], names[0], worths[-1]
@@ -115,9 +121,9 @@ def _units(rng: Rng, level: int, congruent: bool) -> Draft:
 
 def _powers(rng: Rng, level: int, congruent: bool) -> Draft:
     """The larger base looks like the larger power: 5^2 against 3^3."""
-    low = 2 + level // 3
+    low, digits = 2 + level // 3, 1 + level // 2 + extra_at(level, twelfth=19)
     while True:
-        base, high = with_digits(rng, 1 + level // 2), low + rng.between(1, 2)
+        base, high = with_digits(rng, digits), low + rng.between(1, 2)
         root = _floor_root(base**high, low)
         if root**low != base**high and root > base:
             slack = rng.below(root // 4 + 1) if level == 1 else 0
@@ -141,10 +147,11 @@ def _percentages(rng: Rng, level: int, congruent: bool) -> Draft:
             parts = (high * one, low * other)
             if parts[not congruent] >= 2 * parts[congruent]:
                 return _ask(rng, f"{high}% of {one}", f"{low}% of {other}", congruent)
-    places = level // 2
+    places = level // 2 + extra_at(level, twelfth=34)
+    count = 1 + load_at(level, first=1, twelfth=24) + extra_at(level, twelfth=95)
     while True:
         start = 100 * rng.between(2, 90)
-        sizes = [rng.between(2, 45) for _ in range(1 + load_at(level, first=1, twelfth=24))]
+        sizes = [rng.between(2, 45) for _ in range(count)]
         changes = [size * (-1) ** place for place, size in enumerate(sizes)]
         true = start * prod(Fraction(100 + change, 100) for change in changes) * 10**places
         added = start // 100 * (100 + sum(changes)) * 10**places
@@ -160,7 +167,8 @@ def _percentages(rng: Rng, level: int, congruent: bool) -> Draft:
 
 def _counting(rng: Rng, level: int, congruent: bool) -> Draft:
     """The counting Stroop (Bush and others 1998): a list of high numbers looks like a long list."""
-    fewer = rng.between(1, 3) + load_at(level, first=1, twelfth=230)
+    fewer = rng.between(1, 3) + load_at(level, first=1, twelfth=230) + extra_at(level, twelfth=195)
+    longest_run = 6 + capped_extra_at(level, twelfth=18)
     more = fewer + (3 if level == 1 else rng.between(1, 2))
     texts = []
     for values, length in (
@@ -169,6 +177,6 @@ def _counting(rng: Rng, level: int, congruent: bool) -> Draft:
     ):
         words: list[str] = []
         while len(words) < length:
-            words += [in_words(rng.choice(values))] * rng.between(2, 6)
+            words += [in_words(rng.choice(values))] * rng.between(2, longest_run)
         texts.append(f'the number of words in "{" ".join(words[:length])}"')
     return _ask(rng, texts[0], texts[1], congruent)

@@ -1,12 +1,13 @@
 """Task switching (Jersild 1927; Rogers and Monsell 1995): blocks under one rule, or under changing rules.
 
-In a switching block the wrong option comes from keeping an old rule for one trial too long.
+In a short switching block the wrong option comes from keeping an old rule for one trial too long.
 """
 
 from collections.abc import Callable
 
-from items.battery.chains import describe_numbers
-from items.battery.draws import draw_modulus, draw_multiplier, numbered
+from items.battery.chains import FIRST_UNCHECKABLE_LEVEL, parity_options
+from items.battery.climb import extra_at, wide_modulus, wide_multiplier
+from items.battery.draws import numbered
 from items.battery.kind import Draft, load_at
 from items.rng import Rng
 
@@ -56,13 +57,15 @@ def _last_trial(rng: Rng, switches: bool) -> tuple[str, str, str]:
 
 def _block(rng: Rng, level: int, switches: bool) -> tuple[str, str, str]:
     length = load_at(level, first=2, twelfth=70)
-    modulus, times = (draw_modulus(rng, level), draw_multiplier(rng, level)) if level >= 4 else (0, 1)
+    passes = 1 + extra_at(level, twelfth=2)
+    modulus = wide_modulus(rng, level) if level >= 4 else 0
+    times = wide_multiplier(rng, level, modulus) if modulus else 1
     in_play = rng.sample(list(_RULES)[: 4 if level < 4 else 6], min(6, 2 + level // 3) if switches else 1)
     start = rng.between(1, (modulus or 20) - 1)
 
     def play(rules: list[str], pairs: list[_Pair], fumbled: int | None = None) -> int:
         score = start
-        for trial, (rule, pair) in enumerate(zip(rules, pairs, strict=True)):
+        for trial, (rule, pair) in enumerate([*zip(rules, pairs, strict=True)] * passes):
             picked = _pick(rule, pair, score)
             score = score * times + (sum(pair) - picked if trial == fumbled else picked)
             score = score % modulus if modulus else score
@@ -78,9 +81,10 @@ def _block(rng: Rng, level: int, switches: bool) -> tuple[str, str, str]:
                 rng.choice([rule for rule in in_play if rule != rules[-1]]) if changes else rules[-1]
             )
         stale = [*rules[:slip], rules[slip - 1], *rules[slip + 1 :]]
-        right, wrong = describe_numbers(
-            level, play(rules, pairs), play(stale, pairs, None if switches else slip)
-        )
+        if level >= FIRST_UNCHECKABLE_LEVEL:
+            right, wrong = parity_options(play(rules, pairs))
+        else:
+            right, wrong = str(play(rules, pairs)), str(play(stale, pairs, None if switches else slip))
 
     lines = [
         (f"{rule}: " if trial == 0 or rule != rules[trial - 1] else "") + f"{pair[0]} or {pair[1]}"
@@ -93,9 +97,10 @@ def _block(rng: Rng, level: int, switches: bool) -> tuple[str, str, str]:
         else "add the pick to the score"
     )
     game = rng.choice(("a sorting game", "a card game", "a reaction test", "a quiz machine's bonus round"))
+    again = f"Play the whole list {passes} times in all, never resetting the score. " if passes > 1 else ""
     question = (
         f"In {game} you pick one number from each pair. {meanings} A cue holds until another replaces it. "
         f"The score starts at {start}. After each pick, {update}.\n\n{numbered(lines)}\n\n"
-        "What is the final score?"
+        f"{again}What is the final score?"
     )
     return question, right, wrong

@@ -6,7 +6,8 @@ keeps only a remainder, no estimate can stand in for it.
 
 from collections.abc import Callable
 
-from items.battery.draws import draw_modulus, draw_multiplier
+from items.battery.climb import LAST_GENTLE_LEVEL, extra_at, wide_modulus, wide_multiplier
+from items.battery.draws import draw_multiplier
 from items.battery.kind import Draft, load_at
 from items.battery.t5.comparison import compare
 from items.battery.t5.notation import decimal, in_words, scientific
@@ -26,7 +27,7 @@ _UNITS = (
 def format_flexibility(rng: Rng, level: int, index: int) -> Draft:
     # Five and four share no factor, so twenty indices in a row cover every pairing.
     style, ratio = FORMATS[index % len(FORMATS)], RATIOS[index % len(RATIOS)]
-    modulus = draw_modulus(rng, max(5, level))
+    modulus = wide_modulus(rng, max(5, level))
     smaller = rng.between(50, (modulus - 1) * 100 // ratio)
     larger = (smaller * ratio + 50) // 100
     write = _writer(rng, style)
@@ -36,7 +37,8 @@ def format_flexibility(rng: Rng, level: int, index: int) -> Draft:
     elif level < 4:
         texts = [_difference(rng, value, write) for value in (larger, smaller)]
     else:
-        texts = [_chain(rng, level, value, modulus, style, write) for value in (larger, smaller)]
+        build = _chain if level <= LAST_GENTLE_LEVEL else _routine
+        texts = [build(rng, level, value, modulus, style, write) for value in (larger, smaller)]
         preamble = (
             'Each quantity is the last value of x. "mod" gives the remainder on division.'
             if style == "expressions"
@@ -88,3 +90,41 @@ def _chain(rng: Rng, level: int, value: int, modulus: int, style: str, write: Ca
         else:
             lines.append(f"times {in_words(times) if style == 'words' else times}, then add {write(plus)}")
     return "\n".join(lines)
+
+
+def _routine(rng: Rng, level: int, value: int, modulus: int, style: str, write: Callable[[int], str]) -> str:
+    """A few lines, run for many rounds. Every other line branches, so no round reduces to one step."""
+    symbolic, count = style == "expressions", in_words if style == "words" else str
+    rounds = 2 + extra_at(level, twelfth=15)
+    state = rng.between(2, modulus - 1)
+    lines = [
+        f"x = {state}" if symbolic else f"start with {write(state)}",
+        f"do the numbered lines in order, {count(rounds)} times in all:",
+    ]
+    steps = []  # a bound, the multipliers below it and from it up, and an addend
+    for number in range(1, 3 + level // 3):
+        low, high = (wide_multiplier(rng, level, modulus) for _ in range(2))
+        if number % 2:
+            plus = rng.between(1, modulus - 1)
+            steps.append((0, high, high, plus))
+            text = (
+                f"x = ({high} × x + {plus}) mod {modulus}"
+                if symbolic
+                else f"times {count(high)}, then add {write(plus)}"
+            )
+        else:
+            while low == high:
+                low = wide_multiplier(rng, level, modulus)
+            bound = rng.between(modulus // 3, 2 * modulus // 3)
+            steps.append((bound, low, high, 0))
+            text = (
+                f"if x < {bound}, x = ({low} × x) mod {modulus}; otherwise x = ({high} × x) mod {modulus}"
+                if symbolic
+                else f"if below {write(bound)}, times {count(low)}; otherwise times {count(high)}"
+            )
+        lines.append(f"{number}. {text}")
+    for bound, low, high, plus in steps * rounds:
+        state = (state * (low if state < bound else high) + plus) % modulus
+    plus = (value - state) % modulus or modulus
+    last = f"x = (x + {plus}) mod {modulus}" if symbolic else f"add {write(plus)}"
+    return "\n".join([*lines, f"then, once only: {last}"])

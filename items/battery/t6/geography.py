@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from items.battery.t6.data import COUNTRIES, OBSCURE_PROVINCES, PROVINCES
+from items.battery.t6.data import COUNTRIES, DISTRICTS, OBSCURE_PROVINCES, PROVINCES
 from items.battery.t6.facts import CAPITALS
 from items.battery.t6.question import Question, Template, between, decimal, listed
 from items.rng import Rng
@@ -14,6 +14,7 @@ _DIVISIONS = {
     "TR": "Turkish province",
     "SI": "Slovenian municipality",
     "TH": "Thai province",
+    "UG": "Ugandan district",
 }
 _GEOHASH = "0123456789bcdefghjkmnpqrstuvwxyz"
 _PLACES = 7
@@ -75,6 +76,17 @@ def province_code(rng: Rng, provinces: Sequence[tuple[str, ...]]) -> Question:
     return Question(text, int(number), f"It is {between(rng, int(number), 4)}.", (code,), source="data")
 
 
+def province_total(rng: Rng, count: int) -> Question:
+    codes, names = zip(*rng.sample(OBSCURE_PROVINCES, count), strict=True)
+    places = [f"the {_DIVISIONS[code[:2]]} of {name}" for code, name in zip(codes, names, strict=True)]
+    text = (
+        "The ISO 3166-2 code of each of these places ends in a number: "
+        f"{'; '.join(places)}. What is the sum of those numbers?"
+    )
+    hint = f"All but the last two have the codes {listed(codes[:-2])}."
+    return Question(text, sum(int(code[3:]) for code in codes), hint, source="data")
+
+
 def geohash(rng: Rng, length: int) -> Question:
     # A last digit of 1, 3, 7 or 9 keeps the point off every boundary between cells.
     latitude, longitude = (
@@ -100,10 +112,10 @@ TEMPLATES = (
     Template(2, capital, (2,)),
     Template(2, country_letters),
     Template(2, solar_time),
-    Template(3, country_numbers, (2,)),
+    Template(3, country_numbers, (6,)),
     Template(3, province_code, (PROVINCES,)),
-    Template(3, geohash, (4,)),
-    Template(4, country_numbers, (9,)),
-    Template(4, province_code, (OBSCURE_PROVINCES,)),
-    Template(4, geohash, (12,)),
+    Template(3, geohash, (7,)),
+    Template(4, province_total, (12,)),
+    Template(4, province_code, (DISTRICTS,)),
+    Template(4, geohash, (36,)),
 )

@@ -1,6 +1,8 @@
 """History: the dates of events, and the calendars that records are kept in."""
 
 from datetime import date
+from itertools import pairwise
+from math import prod
 
 from items.battery.t6.facts import EVENTS
 from items.battery.t6.question import Question, Template, between, listed
@@ -77,22 +79,48 @@ def days_apart(rng: Rng, tier: int) -> Question:
     return Question(text, (late - early).days, hint, source="model-written")
 
 
-def year_total(rng: Rng) -> Question:
-    years, events = zip(*rng.sample(_years(3), 7), strict=True)
-    text = f"Add up the years of these events: {'; '.join(events)}. What is the total?"
-    return Question(text, sum(years), f"The first five were in {listed(years[:5])}.", source="model-written")
-
-
-def long_count(rng: Rng) -> Question:
-    places = (rng.between(8, 10), rng.below(20), rng.below(20), rng.below(18), rng.below(20))
-    days = sum(count * length for count, length in zip(places, _LONG_COUNT_DAYS, strict=True))
-    day = date.fromordinal(_MAYA_EPOCH + days)
+def interval_product(rng: Rng, count: int) -> Question:
+    days, events = zip(*rng.sample(_dates(3), count), strict=True)
+    gaps = [abs((one - other).days) for one, other in pairwise(days)]
     text = (
-        f"A Maya monument bears the Long Count date {'.'.join(map(str, places))}. With the correlation "
-        "constant 584283, what is that date in the proleptic Gregorian calendar? Write it as YYYY-MM-DD."
+        f"Here are {count} events: {'; '.join(events)}. For each two that are neighbours in this list, count "
+        "the days from the earlier to the later. Go by local dates; the next day counts as 1. "
+        f"What is the exact product of the {count - 1} counts?"
     )
-    hint = f"It is day {day.timetuple().tm_yday} of the year AD {day.year}."
+    hint = f"The last two counts are {listed(gaps[-2:])}, and the others multiply to {prod(gaps[:-2])}."
+    return Question(text, prod(gaps), hint, source="model-written")
+
+
+def year_product(rng: Rng, count: int) -> Question:
+    years, events = zip(*rng.sample(_years(2) + _years(3), count), strict=True)
+    text = f"Multiply together the years of these events: {'; '.join(events)}. What is the exact product?"
+    hint = f"The last two were in {listed(years[-2:])}, and the other years multiply to {prod(years[:-2])}."
+    return Question(text, prod(years), hint, source="model-written")
+
+
+def long_count(rng: Rng, count: int) -> Question:
+    """Inscriptions lead from one date to the next by distance numbers."""
+    stops = [rng.between(8 * _LONG_COUNT_DAYS[0], 11 * _LONG_COUNT_DAYS[0]) for _ in range(count + 1)]
+    moves = [
+        f"{'+' if to > start else '-'}{_in_long_count(abs(to - start))}" for start, to in pairwise(stops)
+    ]
+    day = date.fromordinal(_MAYA_EPOCH + stops[-1])
+    text = (
+        f"A Maya inscription opens with the Long Count date {_in_long_count(stops[0])}. It then counts "
+        "forward (+) or back (-) by each of these distances in turn, written in the same way: "
+        f"{', '.join(moves)}. With the correlation constant 584283, what date does it reach in the proleptic "
+        "Gregorian calendar? Write it as YYYY-MM-DD."
+    )
+    hint = f"It reaches the Long Count date {_in_long_count(stops[-1])}, in the year AD {day.year}."
     return Question(text, day.isoformat(), hint, aliases=(day.isoformat().lstrip("0"),))
+
+
+def _in_long_count(days: int) -> str:
+    places = []
+    for length in _LONG_COUNT_DAYS:
+        count, days = divmod(days, length)
+        places.append(str(count))
+    return ".".join(places)
 
 
 TEMPLATES = (
@@ -104,8 +132,8 @@ TEMPLATES = (
     Template(2, years_apart),
     Template(3, event_year, (3,)),
     Template(3, event_weekday),
-    Template(3, days_apart, (1,)),
-    Template(4, days_apart, (3,)),
-    Template(4, year_total),
-    Template(4, long_count),
+    Template(3, days_apart, (3,)),
+    Template(4, interval_product, (18,)),
+    Template(4, year_product, (36,)),
+    Template(4, long_count, (180,)),
 )

@@ -120,9 +120,9 @@ TEMPLATES = (
     Template(2, backwards),
     Template(2, caesar),
     Template(3, vigenere),
-    Template(3, edit_distance, (11,)),
-    Template(3, sound_changes, (5, 8)),
+    Template(3, edit_distance, (16,)),
+    Template(3, sound_changes, (9, 16)),
     Template(4, code_point),
-    Template(4, edit_distance, (36,)),
-    Template(4, sound_changes, (22, 44)),
+    Template(4, edit_distance, (64,)),
+    Template(4, sound_changes, (64, 112)),
 )

@@ -1,6 +1,7 @@
 """Logic: orderings, truth-tellers, and counting what a set of rules allows."""
 
 from collections import Counter
+from functools import cache
 from itertools import combinations, pairwise
 from string import ascii_uppercase
 
@@ -106,6 +107,7 @@ def assignments(rng: Rng, variables: int, clauses: int) -> Question:
     )
 
 
+@cache
 def _truth_column(index: int, variables: int) -> int:
     run = 1 << index
     return int(("1" * run + "0" * run) * (1 << variables - index - 1), 2)
@@ -160,10 +162,10 @@ TEMPLATES = (
     Template(2, ranking, (7,)),
     Template(2, passed_parcel),
     Template(2, knights),
-    Template(3, assignments, (6, 8)),
-    Template(3, schedules, (7, 6)),
-    Template(3, lamps, (9, 5)),
-    Template(4, assignments, (13, 24)),
-    Template(4, schedules, (13, 15)),
-    Template(4, lamps, (23, 32)),
+    Template(3, assignments, (8, 12)),
+    Template(3, schedules, (9, 9)),
+    Template(3, lamps, (13, 10)),
+    Template(4, assignments, (17, 32)),
+    Template(4, schedules, (17, 22)),
+    Template(4, lamps, (41, 66)),
 )

@@ -39,7 +39,7 @@ def common_divisor(rng: Rng) -> Question:
 
 
 def modular_power(rng: Rng, digits: int, bits: int) -> Question:
-    modulus = _prime(rng, 10 ** (digits - 1), 10**digits)
+    modulus = _probable_prime(rng, 10 ** (digits - 1), 10**digits)
     base, exponent = rng.between(modulus // 10, modulus - 2), rng.between(2 ** (bits - 1), 2**bits - 1)
     text = f"What is the remainder when {base}^{exponent} is divided by {modulus}?"
     hint = f"{base}^{exponent // 2} leaves the remainder {pow(base, exponent // 2, modulus)}."
@@ -79,11 +79,18 @@ def _eliminated(rows: list[list[int]]) -> tuple[list[list[int]], int] | None:
     return rows, divisor
 
 
-def _prime(rng: Rng, low: int, high: int) -> int:
+def _probable_prime(rng: Rng, low: int, high: int) -> int:
+    """Passes Fermat's test, which is enough where a question does not call the number prime."""
     while True:
         number = rng.between(low, high - 1) | 1
-        # Fermat's test only spares most composites the trial division.
-        if pow(2, number - 1, number) == 1 and all(number % each for each in range(3, isqrt(number) + 1, 2)):
+        if pow(2, number - 1, number) == 1:
+            return number
+
+
+def _prime(rng: Rng, low: int, high: int) -> int:
+    while True:
+        number = _probable_prime(rng, low, high)
+        if all(number % each for each in range(3, isqrt(number) + 1, 2)):
             return number
 
 
@@ -94,10 +101,10 @@ TEMPLATES = (
     Template(2, product, (23, 199)),
     Template(2, linear_equation),
     Template(2, common_divisor),
-    Template(3, modular_power, (3, 6)),
-    Template(3, determinant, (4,)),
-    Template(3, smaller_factor, (100,)),
-    Template(4, modular_power, (9, 13)),
-    Template(4, determinant, (8,)),
-    Template(4, smaller_factor, (4000,)),
+    Template(3, modular_power, (5, 8)),
+    Template(3, determinant, (5,)),
+    Template(3, smaller_factor, (300,)),
+    Template(4, modular_power, (15, 17)),
+    Template(4, determinant, (10,)),
+    Template(4, smaller_factor, (30_000,)),
 )

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from items.battery.t6.data import ATOMIC_WEIGHTS, ELEMENTS, ISOTOPES, RESIDUES
+from items.battery.t6.data import ATOMIC_WEIGHTS, ELEMENTS, ISOTOPES, RARE_ISOTOPES, RESIDUES
 from items.battery.t6.question import Question, Template, bracket, decimal, letters, listed
 from items.rng import Rng
 
@@ -114,7 +114,7 @@ def resistor_network(rng: Rng, stages: int) -> Question:
 
 
 def nuclide_mass(rng: Rng) -> Question:
-    number, mass_number, mass = rng.choice(ISOTOPES)
+    number, mass_number, mass = rng.choice(RARE_ISOTOPES)
     units = int(mass.replace(".", ""))
     low, high = bracket(rng, units, 60)
     text = (
@@ -133,9 +133,9 @@ TEMPLATES = (
     Template(2, half_life),
     Template(2, molar_mass),
     Template(3, proton_total),
-    Template(3, peptide_atoms, ("carbon", 12)),
-    Template(3, resistor_network, (3,)),
+    Template(3, peptide_atoms, ("carbon", 40)),
+    Template(3, resistor_network, (6,)),
     Template(4, nuclide_mass),
-    Template(4, peptide_atoms, ("hydrogen", 90)),
-    Template(4, resistor_network, (11,)),
+    Template(4, peptide_atoms, ("hydrogen", 520)),
+    Template(4, resistor_network, (32,)),
 )

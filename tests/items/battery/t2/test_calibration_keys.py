@@ -41,6 +41,11 @@ def calendar(question):
     date = np.datetime64(f"{year}-{list(month_name).index(month):02}-{int(day):02}")
     if question.startswith("What date"):
         date += np.timedelta64(numbers(question)[0], "D")
+    elif "earlier one's number" in question:
+        times, last = numbers(question)[-2:]
+        for number in range(1, last):
+            date += np.timedelta64(int(str(date)[-2:]) * times + number, "D")
+        return int(str(date)[-2:])
     else:
         times, plus, last = numbers(question)[2:]
         for _ in range(2, last + 1):
@@ -61,13 +66,29 @@ def cheapest_route(question):
     sources = np.concatenate([cell[:, :-1].ravel(), cell[:-1].ravel()])
     targets = np.concatenate([cell[:, 1:].ravel(), cell[1:].ravel()])
     moves = csr_array((grid.ravel()[targets], (sources, targets)), shape=(grid.size, grid.size))
-    return int(dijkstra(moves, indices=0)[-1]) + grid[0, 0]
+    totals = dijkstra(moves, indices=0).astype(int).reshape(grid.shape) + grid[0, 0]
+    if "bottom row" not in question:
+        return totals[-1, -1]
+    ends = [*totals[-1], *totals[:-1, -1]]
+    assert len(ends) == numbers(question)[-1]
+    return sum(ends)
+
+
+def rearrangement(question):
+    passes = re.search(r"whole list (\d+) times", question)
+    return carry_out(question, numbered_lines(question) * (int(passes[1]) if passes else 1))
 
 
 def counting_out(question):
     circle = deque(find(r"(?:to back|this order): ([^.]+)", question).split(", "))
     if "queue" in question:
         return circle[circle.index(find(r"behind (\w+)", question)) + 1]
+    if "wearing" in question:
+        target = int(find(r"target is (\d+)", question))
+        while len(circle) > 1:
+            circle.rotate(-target)
+            target = int(circle.pop())
+        return circle[0]
     for count in numbers(question.split("numbers are")[1]):
         circle.rotate(-count)
         circle.pop()
@@ -81,7 +102,8 @@ def elements(question):
         return table.symbol(find(r"(\w+)\?", question)).name
     if "in all" in question:
         atoms = re.findall(r"(\d+) atoms? of (\w+)", question)
-        return sum(int(count) * table.name(name).number for count, name in atoms)
+        protons = sum(int(count) * table.name(name).number for count, name in atoms)
+        return sum(int(digit) for digit in str(protons)) if "digits" in question else protons
     element = table.name(find(r"(\w+)\?", question))
     return element.symbol if "symbol" in question else element.number
 
@@ -89,6 +111,11 @@ def elements(question):
 def countries(question):
     if "three-letter" in question:
         return pycountry.countries.get(alpha_3=find(r"(\w+)\?", question)).name
+    if "The form lists" in question:
+        figure, _, _, plus, modulus = numbers(question)
+        for name in re.split(", | and ", find(r"form lists ([^.]+)", question)):
+            figure = figure * int(pycountry.countries.get(name=name).numeric) + plus
+        return figure % modulus
     names = re.split(", | and ", find(r"codes? of ([^.?]+)", question))
     found = [pycountry.countries.get(name=name) for name in names]
     if "sum of" in question:
@@ -108,8 +135,8 @@ def characters(question):
 SOLVERS = {
     "Multiply|Work out the number": product,
     "Square it|is squared": recurrence,
-    "[Ww]hat date": calendar,
-    "row of letters": lambda question: carry_out(question, numbered_lines(question)),
+    "[Ww]hat date|Gregorian": calendar,
+    "row of letters": rearrangement,
     "How many times": lambda question: Counter(question.split("\n\n")[1])[find(r'"(\w)"', question)],
     "Python": program,
     "The grid": cheapest_route,

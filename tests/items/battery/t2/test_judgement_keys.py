@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from scipy.linalg import lstsq
 from sympy import Rational, continued_fraction
 
 from tests.items.battery.samples import check_keys, find, numbered_lines, numbers
@@ -24,6 +25,7 @@ def prospective(question):
     if "rising order" in task:
         needed = swaps_needed(given)
     elif "in columns" in task:  # each carry takes nine off the digit sum
+        assert numbers(allowance)[0] < len(str(given[0])), "enough at a glance"
         first, second, total = (sum(map(int, str(number))) for number in (*given, sum(given)))
         needed = (first + second - total) // 9
     else:
@@ -67,14 +69,17 @@ def order_is_settled(question):
 
 
 def amount_is_settled(question):
-    records = re.findall(r"(\w+) \+ (\w+) = (\d+)", question)
+    records = re.findall(r"(\w+) ?\+ ?(\w+) ?= ?(\d+)", question)
     names = sorted({name for record in records for name in record[:2]})
-    pairs = np.array([[name in record for name in names] for record in records], dtype=float)
+    pairs = np.zeros((len(records), len(names)))
+    for row, record in zip(pairs, records, strict=True):
+        row[[names.index(name) for name in record[:2]]] = 1
     totals = np.array([float(record[2]) for record in records])
-    inverse = np.linalg.pinv(pairs, rcond=1e-9)
-    assert np.allclose(pairs @ inverse @ totals, totals), "a contradiction"
-    asked = names.index(find(r"(\w+)\?", question))
-    return abs((inverse @ pairs)[asked, asked] - 1) < 1e-6  # the amount lies in the records' row space
+    asked = np.array(names) == find(r"(\w+)\?", question)
+    # One solve gives amounts that fit the totals, and the part of the asked amount in the records' row space.
+    fitted = lstsq(pairs, np.column_stack([totals, pairs @ asked]), cond=1e-9, lapack_driver="gelsy")[0]
+    assert np.allclose(pairs @ fitted[:, 0], totals), "a contradiction"
+    return abs(fitted[asked, 1].item() - 1) < 1e-6
 
 
 def knowledge_boundary(question):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from fractions import Fraction
+from graphlib import TopologicalSorter
 from itertools import product
 
 import pytest
@@ -20,7 +21,7 @@ WORDS = dict(
         strict=True,
     )
 )
-SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 MILLI, CENTI = Fraction(1, 1000), Fraction(1, 100)
 UNITS = {
     "mm": MILLI,
@@ -66,18 +67,63 @@ def evaluate(text, names):
 
 def made_up_units(question):
     rates = dict(re.findall(r"^1 (\w+) = (.*)$", question, re.MULTILINE))
+    parts = {name: re.findall(r"(\d+) (\w+)", rate) for name, rate in rates.items()}
+    worths = {}
+    for name in TopologicalSorter({name: [unit for _, unit in parts[name]] for name in parts}).static_order():
+        worths[name] = sum(int(count) * worths[unit] for count, unit in parts.get(name, ())) or 1
+    return worths or UNITS
 
-    class Worth(dict):
-        def __missing__(self, name):
-            if name == "Fraction":
-                raise KeyError(name)
-            self[name] = evaluate(rates[name], self) if name in rates else 1
-            return self[name]
 
-    return Worth() if rates else UNITS
+def routine(text, question):
+    first, repeat, *lines, last = text.splitlines()
+    rounds = int(evaluate(find(r"order, (.*) times", repeat), {}))
+    lines = [line.split(". ", 1)[1] for line in lines]
+    last = last.removeprefix("then, once only: ")
+    if first.startswith("x ="):
+        code = [
+            re.sub(r"if (.*), x = (.*); otherwise x = (.*)", r"x = \2 if \1 else \3", each) for each in lines
+        ]
+        program = f"{first}\nfor _ in range({rounds}): {'; '.join(code)}\n{last}"
+        names = {}
+        exec(program.replace("×", "*").replace("mod", "%"), names)
+        return names["x"]
+
+    def amount(words):
+        return int(evaluate(words, UNITS) * 1000)  # no unit is finer than a thousandth
+
+    def read(line):
+        if line.startswith("if"):
+            bound, *factors = find(r"if below (.*), times (.*); otherwise times (.*)", line)
+            bound, (below, otherwise) = amount(bound), (int(evaluate(each, {})) for each in factors)
+            return lambda value: value * (otherwise if value >= bound else below)
+        times, plus = find(r"times (.*), then add (.*)", line)
+        times, plus = int(evaluate(times, {})), amount(plus)
+        return lambda value: value * times + plus
+
+    value, whole = (
+        amount(first.removeprefix("start with ")),
+        amount(find(r"take away (.*) as many", question)),
+    )
+    for step in [read(line) for line in lines] * rounds:
+        value = step(value) % whole
+    return (value + amount(last.removeprefix("add "))) % whole
+
+
+def nested(text):
+    """From the outside in, since Python's parser takes no more than 200 brackets."""
+    total, weight = 0, 1
+    for start, times in re.findall(r"(\d+) − (\d+) × \(", text):
+        total, weight = total + weight * int(start), -weight * int(times)
+    return total + weight * evaluate(find(r"\((−?\d+)\)", text), {})
 
 
 def magnitude(text, question):
+    if "numbered lines" in text:
+        return routine(text, question)
+    if "× (" in text:
+        return nested(text)
+    if re.fullmatch(r"[\d.]+( \+ [\d.]+)+", text):
+        return sum(map(Fraction, text.split(" + ")))
     if "number of words" in text:
         return len(text.split('"')[1].split())
     if "after going" in text:
@@ -136,7 +182,8 @@ def switching(question):
     meanings = dict(re.findall(r"([A-Z]+) means ([^.]+)", question))
     score, *update = numbers(question.split("\n\n")[0])
     cue = None
-    for line in numbered_lines(question):
+    passes = re.search(r"whole list (\d+) times", question)
+    for line in numbered_lines(question) * (int(passes[1]) if passes else 1):
         cue = line.split(":")[0] if ":" in line else cue
         picked = pick(meanings[cue], numbers(line), score)
         score = (score * update[0] + picked) % update[1] if update else score + picked

@@ -145,14 +145,21 @@ def days_apart(text):
     return second - first
 
 
-def year_total(text):
+def interval_product(text):
+    days = [julian_day(*numbers(when)) for when in dates_in(text)]
+    assert len(days) == numbers(text)[0]
+    return sympy.prod(map(int, np.abs(np.diff(days))))
+
+
+def year_product(text):
     assert len(dates_in(text)) == text.count(";") + 1
-    return sum(int(when[:4]) for when in dates_in(text))
+    return sympy.prod(int(when[:4]) for when in dates_in(text))
 
 
 def long_count(text):
-    """Counts back from 13.0.0.0.0, which is known to be 21 December 2012."""
-    baktun, katun, tun, winal, kin = numbers(text)[:5]
+    """Adds place by place, and counts back from 13.0.0.0.0, which is known to be 21 December 2012."""
+    counts = re.findall(r"([+-]?)((?:\d+\.){4}\d+)", text)
+    baktun, katun, tun, winal, kin = sum(int(f"{sign}1") * np.array(numbers(each)) for sign, each in counts)
     days = ((((baktun - 13) * 20 + katun) * 20 + tun) * 18 + winal) * 20 + kin
     return str(np.datetime64(date(2012, 12, 21)) + np.timedelta64(days, "D"))
 
@@ -188,6 +195,14 @@ def country_numbers(text):
 def province_code(text):
     places = pycountry.subdivisions.get(country_code=quoted(text)[0][:2])
     return int(only(place.code for place in places if text.endswith(f" of {place.name}?"))[3:])
+
+
+def province_total(text):
+    total = 0
+    for country, name in re.findall(r"the (Thai|Slovenian) \w+ of ([^;.]+)", text):
+        places = pycountry.subdivisions.get(country_code={"Thai": "TH", "Slovenian": "SI"}[country])
+        total += int(only(place.code for place in places if place.name == name)[3:])
+    return total
 
 
 def geohash(text):
@@ -230,7 +245,7 @@ def modular_power(text):
 
 def determinant(text):
     rows = [[int(cell) for cell in re.findall(r"-?\d+", line)] for line in text.splitlines()[1:]]
-    return round(np.linalg.det(rows))
+    return sympy.Matrix(rows).to_DM().charpoly()[-1] * (-1) ** len(rows)
 
 
 def smaller_factor(text):

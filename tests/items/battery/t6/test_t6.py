@@ -65,6 +65,14 @@ def test_the_grader_takes_each_key_in_a_sentence_and_no_other_items_key():
             assert not is_correct(item, other.key), item
 
 
+def test_a_slip_in_the_last_digit_of_a_long_key_is_wrong():
+    items = [item for item in every_item() if item.key.isdigit() and len(item.key) > 20]
+    assert len(items) >= 3 * len(SEEDS)
+    for item in items:
+        assert is_correct(item, f"{int(item.key):,}")
+        assert not is_correct(item, str(int(item.key) + 1))
+
+
 def test_items_that_rest_on_written_facts_say_so():
     written = {item.meta["template"] for item in every_item() if item.source == "model-written"}
     assert written == {
@@ -72,7 +80,8 @@ def test_items_that_rest_on_written_facts_say_so():
         "years_apart",
         "event_weekday",
         "days_apart",
-        "year_total",
+        "interval_product",
+        "year_product",
         "capital",
         "past_tense",
     }
@@ -85,7 +94,7 @@ def test_the_frozen_chemistry_matches_periodictable():
     ]
     for symbol, weight in data.ATOMIC_WEIGHTS:
         assert elements.symbol(symbol).mass == pytest.approx(float(weight), abs=0.001)
-    for number, mass_number, mass in data.ISOTOPES:
+    for number, mass_number, mass in data.ISOTOPES + data.RARE_ISOTOPES:
         assert elements[int(number)][int(mass_number)].mass == pytest.approx(float(mass), abs=0.00002)
     for code, carbon, hydrogen in data.RESIDUES:
         residue = fasta.AMINO_ACID_CODES[code]
@@ -97,7 +106,7 @@ def test_the_frozen_codes_match_pycountry_and_unicodedata():
     for name, letters, number in data.COUNTRIES:
         country = pycountry.countries.get(alpha_3=letters)
         assert (country.name, country.numeric) == (name, number)
-    for code, name in data.PROVINCES + data.OBSCURE_PROVINCES:
+    for code, name in data.PROVINCES + data.OBSCURE_PROVINCES + data.DISTRICTS:
         assert pycountry.subdivisions.get(code=code).name == name
     for code, name in data.CHARACTERS:
         assert unicodedata.name(chr(int(code, 16))) == name

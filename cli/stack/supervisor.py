@@ -88,8 +88,11 @@ class Stack:
         self._port = usable_port(self._host, self._port)
         ensure_admin_key(self.settings)
         self._start_servers(undo)
-        log = undo.enter_context(open_log(data_dir / LOG)).fileno() if self._private else None
-        self._crew = Crew(data_dir, self._environment(), (self._host, self._port), log)
+        log = undo.enter_context(open_log(data_dir / LOG)) if self._private else None
+        self._log_start = log.tell() if log else 0
+        self._crew = Crew(
+            data_dir, self._environment(), (self._host, self._port), log.fileno() if log else None
+        )
         gate, release = os.pipe()
         # If the start fails, the crew is stopped before the gate opens.
         opener = undo.enter_context(os.fdopen(release, "wb"))
@@ -156,8 +159,10 @@ class Stack:
         if not self._private:
             return MetacogError(f"{what} Its log is above.")
         log = self.settings.data_dir / LOG
-        last = log.read_bytes()[-2000:].decode(errors="replace").strip().rpartition("\n")[2]
-        return MetacogError(f"{what} Its log, {log}, ends: {last}")
+        lines = log.read_bytes()[self._log_start :].decode(errors="replace").splitlines()
+        # A dying process writes plain text, among the others' routine records in JSON.
+        last_words = [line for line in lines if line.strip() and not line.startswith("{")][-1:]
+        return MetacogError(" ".join([what, *last_words, f"(Its log is {log}.)"]))
 
     def _keep_running(self) -> None:
         while not self._stopping.wait(_LOOK_SECONDS):

@@ -132,3 +132,13 @@ def test_the_demo_and_another_command_share_one_stack(start):
     rows = [line for line in demo.out.splitlines() if " sim/" in line and "% (" in line and line[0] != "-"]
     assert len(rows) == 20
     assert max(map(len, rows)) <= 80
+
+
+def test_a_process_that_cannot_start_is_quoted(home, tmp_path):
+    (tmp_path / "uvicorn.py").write_text("raise ImportError('this uvicorn is broken')")
+    with Running(home, clean_environment(home, PYTHONPATH=str(tmp_path)), "jobs") as jobs:
+        jobs.wait_for(lambda: jobs.named("api"))
+        assert jobs.finish() == 1
+        assert not jobs.left_behind()
+    assert "The api process ended with code 1 as it started. ImportError: this uvicorn is broken" in jobs.err
+    assert jobs.err.count("\n") == 1

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from items.battery.kind import Draft, load_at
-from items.battery.t1.lesson import Lesson, Thing, interleave, teach
+from items.battery.t1.drift import FIRST_DRIFTING_LEVEL, Drift
+from items.battery.t1.lesson import Lesson, Thing, interleave, other_value, teach
 from items.battery.t1.worlds import VALUES, WORLDS
 from items.rng import Rng
 
@@ -25,6 +26,11 @@ _QUESTIONS = (
     'Which of the last two would be called "{word}"?',
     "You are asked for a {word}. Which of the last two do you pick?",
 )
+
+
+def _label(thing: Thing) -> str:
+    label = f"A {thing.name}" if thing.name else "Unlabelled"
+    return f"{label} ({thing.group})" if thing.group else label
 
 
 class Catalogue:
@@ -61,16 +67,70 @@ class Catalogue:
     def choice(
         self, convention: str, things: Sequence[Thing], word: str, right: Thing, wrong: Thing
     ) -> Draft:
+        if self.level >= FIRST_DRIFTING_LEVEL:
+            return self._count(convention, things, word, right, wrong)
         right_first = self.rng.chance()
         listed = [*things, right, wrong] if right_first else [*things, wrong, right]
         first, second = f"Number {len(listed) - 1}", f"Number {len(listed)}"
         question = self.text(convention, listed, self.rng.choice(_QUESTIONS).format(word=word))
         return Draft(question, *((first, second) if right_first else (second, first)))
 
-    def text(self, convention: str, things: Sequence[Thing], question: str) -> str:
+    def unlabelled(self, count: int) -> list[Thing]:
+        features = range(len(self.features))
+        codes = (self.rng.below(VALUES ** len(features)) for _ in range(count))
+        return [Thing([code // VALUES**feature % VALUES for feature in features]) for code in codes]
+
+    def _count(
+        self, convention: str, things: Sequence[Thing], word: str, right: Thing, wrong: Thing
+    ) -> Draft:
+        """A long run of test trials. Were there only two, a slip would show as neither of them fitting."""
+        trials = [
+            *self.unlabelled(load_at(self.level, first=3, twelfth=100)),
+            *self.rng.shuffled((right, wrong)),
+        ]
+        model = next(each for each in things if each.name == word)
+
+        def matches(feature: int) -> int:
+            return sum(each.values[feature] == model.values[feature] for each in trials)
+
+        # Going by the rival feature gives the wrong option.
+        if (matches(self.rule) - matches(self.rival)) % 2 == 0:
+            trial, value = self.rng.choice(trials[:-2]), model.values[self.rival]
+            trial.values[self.rival] = (
+                other_value(self.rng, value) if trial.values[self.rival] == value else value
+            )
+        question = (
+            f"How many of entries {len(things) + 1} to {len(things) + len(trials)} would be called "
+            f'"{word}"? Zero counts as even.'
+        )
+        kinds = ("An even number", "An odd number")
+        odd = matches(self.rule) % 2
+        return Draft(self.text(convention, things, question, trials), kinds[odd], kinds[1 - odd])
+
+    def text(
+        self, convention: str, things: Sequence[Thing], question: str, trials: Sequence[Thing] = ()
+    ) -> str:
         opening = f"{self.rng.choice(self.world.openings)} {convention.format(things=self.world.things)}"
+        if self.level >= FIRST_DRIFTING_LEVEL:
+            return "\n\n".join([opening, *self._drifting(things, trials), question])
         lines = "\n".join(self._line(things, index) for index in range(len(things)))
         return "\n\n".join([opening, *([self._legend()] if self.chained else []), lines, question])
+
+    def _drifting(self, things: Sequence[Thing], trials: Sequence[Thing]) -> tuple[str, str]:
+        drift = Drift(self.rng, self.features, self.values)
+        told = [self._in_full(things[0]), *drift.moves([*things, *trials])]
+        lines = [f"{index + 1}. {_label(thing)}: {told[index]}." for index, thing in enumerate(things)]
+        if trials:
+            group = f" ({trials[-1].group})" if trials[-1].group else ""
+            lines.append(f"The rest carry on in the same way, and are all unlabelled{group}:")
+            lines += [f"{index + 1}. {told[index]}" for index in range(len(things), len(told))]
+        return drift.legend(), "\n".join(lines)
+
+    def _in_full(self, thing: Thing) -> str:
+        return ", ".join(
+            f"{self.values[feature][value]} {self.features[feature]}"
+            for feature, value in enumerate(thing.values)
+        )
 
     def _legend(self) -> str:
         lists = (
@@ -84,18 +144,12 @@ class Catalogue:
 
     def _line(self, things: Sequence[Thing], index: int) -> str:
         thing = things[index]
-        label = f"A {thing.name}" if thing.name else "Unlabelled"
-        if thing.group:
-            label += f" ({thing.group})"
         odds = (self.level - _FIRST_CHAINED_LEVEL + 1) / (_FULLY_CHAINED_LEVEL - _FIRST_CHAINED_LEVEL + 1)
         if index and self.rng.chance(odds):
             description = self._compared(things, index)
         else:
-            description = ", ".join(
-                f"{self.values[feature][value]} {self.features[feature]}"
-                for feature, value in enumerate(thing.values)
-            )
-        return f"{index + 1}. {label}: {description}."
+            description = self._in_full(thing)
+        return f"{index + 1}. {_label(thing)}: {description}."
 
     def _compared(self, things: Sequence[Thing], index: int) -> str:
         thing = things[index]

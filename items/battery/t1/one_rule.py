@@ -6,9 +6,10 @@ First order extends a taught word; second order extends a new word from its only
 
 from collections.abc import Sequence
 
-from items.battery.kind import Draft
+from items.battery.kind import Draft, load_at
 from items.battery.t1.catalogue import ONE_RULE, Catalogue
-from items.battery.t1.lesson import Thing, fitting_features, interleave, lookalike, spoil
+from items.battery.t1.drift import FIRST_DRIFTING_LEVEL
+from items.battery.t1.lesson import Thing, fitting_features, interleave, lookalike, other_value, spoil
 from items.battery.t1.nonce import nonce_words
 from items.battery.t1.worlds import VALUES
 from items.rng import Rng
@@ -89,6 +90,13 @@ def scrambled_control(rng: Rng, level: int, index: int) -> Draft:
     words = nonce_words(rng, _vocabulary(level, 2))
     examples = catalogue.lesson(words, max(catalogue.size, 2 * len(words))).examples
     intact = rng.chance()
+    if level >= FIRST_DRIFTING_LEVEL:
+        # One label decides, after a long run without any: more would show a slip for what it is.
+        model = rng.choice(examples)
+        last = Thing(lookalike(rng, model, [catalogue.rule]).values, model.name)
+        if not intact:
+            last.values[catalogue.rule] = other_value(rng, model.values[catalogue.rule])
+        examples += [*catalogue.unlabelled(load_at(level, first=3, twelfth=88)), last]
     while not intact and fitting_features(examples):
         spoil(rng, examples, catalogue.rule)
     question = catalogue.text(_SCRAMBLED, examples, rng.choice(_IS_THERE_A_RULE))

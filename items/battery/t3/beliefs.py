@@ -2,12 +2,16 @@
 
 The unexpected transfer of Wimmer and Perner (1983), nested as in Perner and Wimmer (1985). Irony differs from
 a white lie in what the speaker thinks the listener knows (Winner and Leekam 1991). The level adds moves,
-containers, people and absences.
+containers, people and absences, and then a cabinet takes the containers' place.
 """
 
+from string import ascii_uppercase
+
 from items.battery.kind import Draft
+from items.battery.t3.cabinet import Cabinet
+from items.battery.t3.rows import FIRST_ROUTINE_LEVEL, parity_options, row_size
 from items.battery.t3.story import RULES, Story
-from items.battery.t3.wording import paragraphs, people, steps_at
+from items.battery.t3.wording import EVERYDAY, listed, paragraphs, people, steps_at
 from items.rng import Rng
 
 # A room, things that get hidden there, and containers.
@@ -57,6 +61,8 @@ def _false_belief(rng: Rng, level: int, *, order: int) -> Draft:
     thing = rng.choice(things)
     cast = people(rng, order + 1 + min(4, level // 4))
     thinkers = cast[:order]
+    if level >= FIRST_ROUTINE_LEVEL:
+        return _cabinet_belief(rng, level, room, thing, cast[: order + 2], thinkers)
     containers = rng.sample(stock, min(len(stock), 2 + (level + 1) // 3))
     changes = steps_at(level, 72 - 2 * order)
     # Short stories are true-belief controls often enough by chance. Most longer ones are made to tell this
@@ -80,13 +86,60 @@ def _false_belief(rng: Rng, level: int, *, order: int) -> Draft:
     return Draft(paragraphs(RULES, story.told(room, thing), question), f"In the {right}", f"In the {wrong}")
 
 
+def _cabinet_belief(
+    rng: Rng, level: int, room: str, thing: str, cast: list[str], thinkers: list[str]
+) -> Draft:
+    things = [thing, *rng.sample(EVERYDAY, min(16, row_size(level, 16)) - 1)]
+    diagnostic = rng.chance(0.7)
+    while True:
+        cabinet = Cabinet(rng, cast, thinkers, things, steps_at(level, 70))
+        place = cabinet.belief(thinkers).index(thing)
+        if not diagnostic or (place - cabinet.belief(thinkers[1:]).index(thing)) % 2:
+            break
+    first, *others = thinkers
+    nested = "".join(f"{each} thinks " for each in others)
+    question = f"In which place does {first} think {nested}the {thing} is now?"
+    return Draft(paragraphs(cabinet.told(room, "some things"), question), *parity_options(place))
+
+
+def _cabinet_irony(
+    rng: Rng, level: int, room: str, failure: str, remark: str, cast: list[str], meant: str
+) -> Draft:
+    """Half of the things are bad, so that after a slip either option is as likely as the other."""
+    speaker, listener = cast[:2]
+    things = rng.sample(ascii_uppercase, min(26, row_size(level, 16)))
+    bad = sorted(things[::2])
+    places: list[int] = []
+    while not places:
+        cabinet = Cabinet(rng, cast, cast[:2], things, steps_at(level, 70))
+        views = zip(cabinet.belief([speaker]), cabinet.belief([speaker, listener]), strict=True)
+        places = [
+            place
+            for place, (own, shared) in enumerate(views, start=1)
+            if own in bad and (shared in bad) == (meant == _IRONY)
+        ]
+    flaw, noun = failure.split()
+    aside = f" They all see that {listed(bad)} are {flaw}, and that the rest are perfect."
+    question = paragraphs(
+        cabinet.told(room, f"some lettered {noun}s", aside),
+        f"{speaker} points at place {rng.choice(places)} of the closed cabinet and says to {listener}, of "
+        f'whatever is there, "{remark}"',
+        _HOW_MEANT.format(speaker),
+    )
+    return Draft(question, meant, _LIE if meant == _IRONY else _IRONY)
+
+
 def irony(rng: Rng, level: int, index: int) -> Draft:
     room, failure, success, praise = rng.choice(_FAILURES)
     cast = people(rng, 3 + min(3, level // 5))
     speaker, listener = cast[:2]
     containers = rng.sample(_PACKAGES, min(len(_PACKAGES), 2 + (level + 2) // 4))
-    meant, foil = rng.shuffled((_IRONY, rng.choice((_LIE, _SINCERE))))
+    # Only a white lie among the options calls for the second order of belief.
+    rival = rng.choice((_LIE, _SINCERE)) if level < 5 else _LIE
+    meant, foil = rng.shuffled((_IRONY, rival))
     remark = rng.choice(praise)
+    if level >= FIRST_ROUTINE_LEVEL:
+        return _cabinet_irony(rng, level, room, failure, remark, cast[:4], meant)
     if level == 1:
         scene = _PLAIN_SCENES[meant].format(speaker=speaker, listener=listener, bad=failure, good=success)
         opening = f'{speaker} and {listener} are in the {room}. {scene} {speaker} says, "{remark}"'

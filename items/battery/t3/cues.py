@@ -2,11 +2,22 @@
 
 Which cue a listener trusts more has to be inferred from earlier conflicts. The level adds cues between the
 two that are tested, and rounds in which two cues agree, so that only other rounds show which one counted.
+At the upper levels the whole ranking is needed, for conflicts that rearrange a row.
 """
 
 from collections.abc import Sequence
 
+from items.battery.draws import numbered
 from items.battery.kind import Draft
+from items.battery.t3.rows import (
+    FIRST_ROUTINE_LEVEL,
+    FLIPPING,
+    draw_routine,
+    parity_options,
+    repeating,
+    rounds_at,
+    row_size,
+)
 from items.battery.t3.wording import EVERYDAY, listed, paragraphs, people, steps_at
 from items.rng import Rng
 
@@ -24,7 +35,7 @@ _RULES = (
 
 
 def competing_cues(rng: Rng, level: int, index: int) -> Draft:
-    rounds = steps_at(level, 40)
+    rounds = steps_at(level, 40) if level < FIRST_ROUTINE_LEVEL else 2 * level - 4
     # Cues above and below the tested two, so that neither always wins or always loses.
     margin = (rounds + 4) // 8
     who, *adults = people(rng, 2 + rounds // 3)
@@ -39,12 +50,33 @@ def competing_cues(rng: Rng, level: int, index: int) -> Draft:
             given.append((rng.choice(weaker), taken))
         notes.append(f"- {_round(rng, given)}; {who} takes the {taken}.")
     test = _round(rng, [(cues[margin], right), (cues[rounds - margin], wrong)])
-    question = paragraphs(
-        f"{rng.choice(_OPENINGS)} {_RULES}".format(who=who),
-        "\n".join(["So far:", *rng.shuffled(notes)]),
-        f"Now {test}. Which will {who} take?",
+    background = paragraphs(
+        f"{rng.choice(_OPENINGS)} {_RULES}".format(who=who), "\n".join(["So far:", *rng.shuffled(notes)])
     )
-    return Draft(question, f"The {right}", f"The {wrong}")
+    if level < FIRST_ROUTINE_LEVEL:
+        return Draft(
+            paragraphs(background, f"Now {test}. Which will {who} take?"), f"The {right}", f"The {wrong}"
+        )
+    others = [each for each in EVERYDAY if each not in (right, wrong)]
+    row = [right, wrong, *rng.sample(others, min(len(EVERYDAY), row_size(level, 16)) - 2)]
+    while True:
+        routine = draw_routine(rng, row, row, rounds, rounds_at(level, 9))
+        if (routine.end.index(right) - routine.end.index(wrong)) % 2:
+            break
+    lines = []
+    for taken, partner in routine.flips:
+        high, low = sorted(rng.sample(range(len(cues)), 2))
+        left = rng.choice([each for each in row if each not in (taken, partner)])
+        lines.append(f"{_round(rng, [(cues[high], taken), (cues[low], left)])} [{partner}]")
+    question = paragraphs(
+        background,
+        f"Some things now stand in a row, from left to right: {', '.join(routine.start)}.",
+        f"Each line below is a round. Nothing is fetched: instead, flip the thing that {who} would take and "
+        f"the thing in brackets. {FLIPPING} {repeating(routine.rounds)}",
+        numbered(lines),
+        f"After that, {test}. In which place is the thing that {who} will take?",
+    )
+    return Draft(question, *parity_options(routine.end.index(right)))
 
 
 def _round(rng: Rng, given: Sequence[tuple[tuple[str, str], str]]) -> str:

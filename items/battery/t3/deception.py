@@ -1,10 +1,12 @@
 """A deceptive speaker (Couillard and Woodward 1999; Mascaro and Sperber 2009).
 
 The listener must go against a speaker who means to mislead, and follow one who means to help. The level adds
-speakers, each of whom can be judged only by what they say of others.
+speakers, each of whom can be judged only by what they say of others, and then rounds in which their answers
+make each other change sides.
 """
 
 from items.battery.kind import Draft
+from items.battery.t3.rows import FIRST_ROUTINE_LEVEL, rounds_at
 from items.battery.t3.wording import paragraphs, people, steps_at
 from items.rng import Rng
 
@@ -19,7 +21,7 @@ _SETTINGS = (
 
 def deceptive_speaker(rng: Rng, level: int, index: int) -> Draft:
     opening, prize, places, good, bad = rng.choice(_SETTINGS)
-    cast = people(rng, steps_at(level, 60))
+    cast = people(rng, steps_at(level, 60) if level < FIRST_ROUTINE_LEVEL else 4 * level - 16)
     honest = [rng.chance() for _ in cast]
     remarks = []
     # A bit for each remark that a speaker's side turns on. Comparing two people cancels what they share.
@@ -41,6 +43,8 @@ def deceptive_speaker(rng: Rng, level: int, index: int) -> Draft:
                     (f"{one} and {two} are on opposite sides.", f"Exactly one of {one} and {two} is a {bad}.")
                 )
         remarks.append(f'- {cast[speaker]}: "{claim}"')
+    first_side = good if honest[0] else bad
+    game = _change_sides(rng, level, cast, honest, good) if level >= FIRST_ROUTINE_LEVEL else ""
     named, other_place = rng.shuffled(places)
     tip = rng.choice(
         ("The {} is in the {}.", "You will find the {} in the {}.", "Trust me, the {} is in the {}.")
@@ -48,10 +52,29 @@ def deceptive_speaker(rng: Rng, level: int, index: int) -> Draft:
     question = paragraphs(
         f"{opening} Everyone but you knows where it is and who is on which side. Each of them is either a "
         f"{good}, who always tells the truth, or a {bad}, who wants you to fail and always lies. You know "
-        f"that {cast[0]} is a {good if honest[0] else bad}.",
+        f"that {cast[0]} is a {first_side}{' at first' if game else ''}.",
         "\n".join(rng.shuffled(remarks)),
+        game,
         f'{cast[-1]} tells you, "{tip.format(prize, named)}" '
         "Should you look in the {} or in the {}?".format(*rng.shuffled(places)),
     )
     right, wrong = (named, other_place) if honest[-1] else (other_place, named)
     return Draft(question, f"In the {right}", f"In the {wrong}")
+
+
+def _change_sides(rng: Rng, level: int, cast: list[str], honest: list[bool], good: str) -> str:
+    """Plays the rounds out on `honest`. Each turn can be undone, so a slip spreads and is never lost."""
+    # The last speaker sits last, so that the whole of the last round counts.
+    seats = [*rng.shuffled(range(len(cast) - 1)), len(cast) - 1]
+    near, far, rounds = rng.between(2, 4), rng.between(5, 9), rounds_at(level, 14)
+    for turn in range(rounds * len(seats)):
+        asked, after, one, two = (seats[(turn + gap) % len(seats)] for gap in (0, 1, near, far))
+        honest[after] ^= honest[asked] == (honest[one] and honest[two])
+    return (
+        "After those remarks they sit in a circle, in this order: "
+        f"{', '.join(cast[each] for each in seats)}. "
+        f'In a round, each in that order is asked, "Are the players {near} and {far} seats after you both '
+        f'{good}s right now?" and answers as their present side does. Whenever the answer is yes, the player '
+        f"in the seat just after the speaker changes sides at once, and all the players know it. They play "
+        f"{rounds} rounds, and then keep the sides that they have."
+    )

@@ -1,26 +1,19 @@
 """Mutual exclusivity (Markman and Wachtel 1988): a new word names the object that has no name yet.
 
 It holds within a language but not across two (Au and Glusman 1990), and gives way to a speaker's gesture
-(Grassmann and Tomasello 2010). The level lengthens the chain of exclusions that leads to the test.
+(Grassmann and Tomasello 2010). The level lengthens the chain of exclusions that leads to the test;
+`lineup` has the upper levels.
 """
 
 from items.battery.kind import Draft
 from items.battery.t1.nonce import nonce_words
+from items.battery.t3 import lineup, naming
 from items.battery.t3.naming import SETTINGS, Scene, chain, novel_objects
+from items.battery.t3.rows import FIRST_ROUTINE_LEVEL
 from items.battery.t3.wording import EVERYDAY, listed, paragraphs, people, steps_at, the
 from items.rng import Rng
 
-_ONE_NAME = (
-    "Each object has just one name, and no two objects share a name.",
-    "No object has two names, and no name covers two objects.",
-)
-_ENGLISH = "Everyday objects keep their English names."
-_IN_VIEW = "Your notes, in no particular order (a word always names one of the objects listed with it):"
 _WHICH = ("Which one does {who} mean?", "Which should you hand over?", "Which one is {who} talking about?")
-_LANGUAGES = ("Velish", "Tulkan", "Marric", "Sondese", "Kethic", "Dorvani")
-_WANTING = ("points firmly at", "reaches eagerly for", "gestures hopefully at")
-_REFUSING = ("pushes away", "firmly waves away", "impatiently shoves aside")
-_REQUESTS = ("Pass me the {word}, please.", "I need the {word}.", "Could I have the {word}?")
 
 
 class _Trial:
@@ -44,13 +37,13 @@ class _Trial:
         asked = 0 if test == 1 and rng.chance() else test
         self.word, self.right = words[asked], objects[asked]
         self.wrong = self.pair[self.pair[0] == self.right]
-        self.rules = rng.choice(_ONE_NAME) + ("" if all_novel else f" {_ENGLISH}")
+        self.rules = rng.choice(naming.ONE_NAME) + ("" if all_novel else f" {naming.ENGLISH}")
 
     def background(self) -> str:
         notes = [
             f"- {each.told(self.rng, self.setting, self.who)}" for each in self.rng.shuffled(self.scenes)
         ]
-        return paragraphs(f"{self.setting.opening.format(who=self.who)} {self.rules}", _notes(notes))
+        return paragraphs(f"{self.setting.opening.format(who=self.who)} {self.rules}", naming.notes(notes))
 
     def draft(self) -> Draft:
         test = Scene((self.word,), self.pair).told(self.rng, self.setting, self.who)
@@ -60,26 +53,26 @@ class _Trial:
         return Draft(paragraphs(self.background(), question), f"The {self.right}", f"The {self.wrong}")
 
 
-def _notes(lines: list[str]) -> str:
-    if not lines:
-        return ""
-    return "\n".join([_IN_VIEW if len(lines) > 1 else "Earlier:", *lines])
-
-
 def _now(sentence: str) -> str:
     return f"Now, {sentence[0].lower()}{sentence[1:]}"
 
 
 def basic(rng: Rng, level: int, index: int) -> Draft:
+    if level >= FIRST_ROUTINE_LEVEL:
+        return lineup.new_word(rng, level)
     return _Trial(rng, steps_at(level, 42)).draft()
 
 
 def two_novel_objects(rng: Rng, level: int, index: int) -> Draft:
+    if level >= FIRST_ROUTINE_LEVEL:
+        return lineup.new_word(rng, level, all_novel=True)
     return _Trial(rng, steps_at(level, 46), all_novel=True).draft()
 
 
 def under_load(rng: Rng, level: int, index: int) -> Draft:
     """The two objects have to be tracked through a shell game as well."""
+    if level >= FIRST_ROUTINE_LEVEL:
+        return lineup.new_word(rng, level, rounds=8)
     trial = _Trial(rng, steps_at(level, 28))
     boxes = range(1, min(9, 2 + level // 2) + 1)
     places = rng.sample(boxes, 2)  # of the right object, then of the wrong one
@@ -102,22 +95,25 @@ def under_load(rng: Rng, level: int, index: int) -> Draft:
 
 def pragmatic_override(rng: Rng, level: int, index: int) -> Draft:
     """A new word with a gesture at a named object: asking for it, or (the control) turning it down."""
+    if level >= FIRST_ROUTINE_LEVEL:
+        return lineup.gesture(rng, level)
     trial = _Trial(rng, steps_at(level, 40))
     if trial.scenes:
         trial.scenes.append(Scene((trial.word,), trial.pair))
-        shown, other, called = trial.right, trial.wrong, f'the "{trial.word}"'
+        shown, other, called = (
+            trial.right,
+            trial.wrong,
+            f'the object that was earlier called the "{trial.word}"',
+        )
     else:
         (shown, other), called = trial.pair, f"the {trial.pair[0]}"
-    trial.rules += (
-        f" There is one exception: when a gesture shows what is wanted, {trial.who} may use a new nickname"
-        " for it."
-    )
+    trial.rules += naming.NICKNAMES.format(who=trial.who)
     word = next(each for each in nonce_words(rng, len(trial.words) + 1) if each not in trial.words)
     wanted = rng.chance()
     question = (
         f"Now only {the(rng.shuffled(trial.pair))} are in view. {trial.who} "
-        f"{rng.choice(_WANTING if wanted else _REFUSING)} {called} and says, "
-        f'"{rng.choice(_REQUESTS).format(word=word)}" Which one does {trial.who} want?'
+        f"{rng.choice(naming.WANTING if wanted else naming.REFUSING)} {called} and says, "
+        f'"{rng.choice(naming.REQUESTS).format(word=word)}" Which one does {trial.who} want?'
     )
     right, wrong = (shown, other) if wanted else (other, shown)
     return Draft(paragraphs(trial.background(), question), f"The {right}", f"The {wrong}")
@@ -125,13 +121,15 @@ def pragmatic_override(rng: Rng, level: int, index: int) -> Draft:
 
 def context_diagnostic(rng: Rng, level: int, index: int) -> Draft:
     """Each object of the test is named in one of two languages, so the answer turns on who is asking."""
+    if level >= FIRST_ROUTINE_LEVEL:
+        return lineup.two_languages(rng, level)
     setting = rng.choice(SETTINGS)
     test = steps_at(level, 17) + 1
     count = test + 1 + (0 if level == 1 else max(1, test // 6))
     cast = people(rng, 2 if level < 4 else 4)
     speakers = (cast[::2], cast[1::2])
     words = nonce_words(rng, 2 * count)
-    languages = rng.sample(_LANGUAGES, 2)
+    languages = rng.sample(naming.LANGUAGES, 2)
     right, wrong, *others = novel_objects(rng, setting, count - 1)
     notes = []
     for side, pair in enumerate(((wrong, right), (right, wrong))):
@@ -139,16 +137,10 @@ def context_diagnostic(rng: Rng, level: int, index: int) -> Draft:
         objects = [rng.choice(EVERYDAY), *rest[: test - 2], *pair, *rest[test - 2 :]]
         for scene in chain(rng, objects, words[side * count : (side + 1) * count], test):
             notes.append(f"- {scene.told(rng, setting, rng.choice(speakers[side]))}")
-    who_speaks = [
-        f"{listed(group)} {'speak' if len(group) > 1 else 'speaks'} only {language}."
-        for group, language in zip(speakers, languages, strict=True)
-    ]
     asker = rng.choice(speakers[0])
     question = paragraphs(
-        f"{setting.opening.format(who=listed(rng.shuffled(cast)))} {' '.join(rng.shuffled(who_speaks))} "
-        "Within a language, each object has just one name and no two objects share a name. Both languages "
-        "have borrowed the English names of everyday objects.",
-        _notes(rng.shuffled(notes)),
+        naming.bilingual_opening(rng, setting, cast, speakers, languages),
+        naming.notes(rng.shuffled(notes)),
         f"{_now(Scene((words[test],), (right, wrong)).told(rng, setting, asker))} "
         + rng.choice(_WHICH).format(who=asker),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from items.battery.t3.wording import the
+from items.battery.t3.wording import listed, the
 from items.rng import Rng
 
 _LOOKS = (
@@ -11,6 +11,19 @@ _LOOKS = (
     *("flat", "pointed", "shiny", "crinkled", "looped", "speckled"),
 )
 _COLOURS = ("red", "blue", "green", "yellow", "purple", "black", "white", "pink", "grey", "brown", "gold")
+ONE_NAME = (
+    "Each object has just one name, and no two objects share a name.",
+    "No object has two names, and no name covers two objects.",
+)
+ENGLISH = "Everyday objects keep their English names."
+_IN_VIEW = "Your notes, in no particular order (a word always names one of the objects listed with it):"
+LANGUAGES = ("Velish", "Tulkan", "Marric", "Sondese", "Kethic", "Dorvani")
+WANTING = ("points firmly at", "reaches eagerly for", "gestures hopefully at")
+REFUSING = ("pushes away", "firmly waves away", "impatiently shoves aside")
+REQUESTS = ("Pass me the {word}, please.", "I need the {word}.", "Could I have the {word}?")
+NICKNAMES = (
+    " There is one exception: when a gesture shows what is wanted, {who} may use a new nickname for it."
+)
 _REACH = 5  # how far back in the chain a scene's third object may come from
 
 
@@ -55,6 +68,30 @@ class Scene:
         if len(self.things) == 1:
             return f"Holding up the {self.things[0]}, {who} calls it {words}."
         return rng.choice(setting.scenes).format(things=the(rng.shuffled(self.things)), who=who, words=words)
+
+
+def notes(lines: list[str]) -> str:
+    if not lines:
+        return ""
+    return "\n".join([_IN_VIEW if len(lines) > 1 else "Earlier:", *lines])
+
+
+def bilingual_opening(
+    rng: Rng,
+    setting: Setting,
+    cast: Sequence[str],
+    speakers: Sequence[Sequence[str]],
+    languages: Sequence[str],
+) -> str:
+    who_speaks = [
+        f"{listed(group)} {'speak' if len(group) > 1 else 'speaks'} only {language}."
+        for group, language in zip(speakers, languages, strict=True)
+    ]
+    return (
+        f"{setting.opening.format(who=listed(rng.shuffled(cast)))} {' '.join(rng.shuffled(who_speaks))} "
+        "Within a language, each object has just one name and no two objects share a name. Both languages "
+        "have borrowed the English names of everyday objects."
+    )
 
 
 def novel_objects(rng: Rng, setting: Setting, count: int) -> list[str]:

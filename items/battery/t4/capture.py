@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from items.battery.draws import PEOPLE, counted, listed, numbered
 from items.battery.kind import Draft, load_at
+from items.battery.t3.rows import repeating, rounds_at
 from items.battery.t4.display import SETTINGS, draw_ring
 from items.rng import Rng
 
@@ -40,12 +41,14 @@ def hard_capture(rng: Rng, level: int, index: int) -> Draft:
 def inhibition_of_return(rng: Rng, level: int, index: int) -> Draft:
     if level == 1:
         return _unsearched_place(rng)
+    rounds = rounds_at(level, 5)
     while True:
         ring = draw_ring(rng, level)
-        cues = [ring.draw_cue(rng) for _ in range(load_at(level, first=2, twelfth=64))]
+        cues = ring.alternated([ring.draw_cue(rng) for _ in range(load_at(level, first=2, twelfth=64))])
         memory = ring.peers // 2
-        right, wrong = ring.follow(cues, memory=memory), ring.follow(cues)
-        if right != wrong:
+        stops = ring.stops(cues, rounds, memory=memory)
+        right, wrong = ring.option(stops[-1]), ring.option(ring.stops(cues, rounds)[-1])
+        if right != wrong and _never_cycles(stops):
             break
     place = ring.setting.place
     recent = place if memory == 1 else counted(memory, place)
@@ -53,6 +56,8 @@ def inhibition_of_return(rng: Rng, level: int, index: int) -> Draft:
         f"Attention is slow to return: in each move, do not count the last {recent} that you were at before "
         f"the present one, the starting {place} included. Follow the cues in order."
     )
+    if rounds > 1:
+        rule += f" {repeating(rounds)} Your memory of recent {place}s carries on too."
     lines = numbered([ring.say(cue) for cue in cues])
     return Draft(f"{ring.describe()} {rule}\n\n{lines}\n\nWhere does your attention end?", right, wrong)
 
@@ -61,20 +66,31 @@ def _cued_search(
     rng: Rng, level: int, rule: str, as_target: Callable[[str], str], as_distractor: Callable[[str], str]
 ) -> Draft:
     targets = load_at(level, first=1, twelfth=50)
-    right = wrong = ""
-    while right == wrong:
+    rounds = rounds_at(level, 9)
+    if rounds > 1:
+        rule += f" {repeating(rounds)}"
+    while True:
         ring = draw_ring(rng, level)
         cues = [ring.draw_cue(rng) for _ in range(targets + 1 + targets // 4)]
         distractors = rng.sample(range(len(cues)), len(cues) - targets)
-        right, wrong = (
-            ring.follow(cue for place, cue in enumerate(cues) if place not in ignored)
+        cues = ring.alternated(cues, distractors)
+        stops, captured = (
+            ring.stops([cue for place, cue in enumerate(cues) if place not in ignored], rounds)
             for ignored in (distractors, distractors[1:])
         )
+        right, wrong = ring.option(stops[-1]), ring.option(captured[-1])
+        if right != wrong and _never_cycles(stops):
+            break
     lines = "\n".join(
         (as_distractor if place in distractors else as_target)(ring.say(cue))
         for place, cue in enumerate(cues)
     )
     return Draft(f"{ring.describe()} {rule}\n\n{lines}\n\nWhere does your attention end?", right, wrong)
+
+
+def _never_cycles(stops: list[int]) -> bool:
+    """No two rounds start at one place, so none can be skipped."""
+    return len(set(stops[:-1])) == len(stops) - 1
 
 
 def _singleton_search(rng: Rng, *, shares_feature: bool) -> Draft:

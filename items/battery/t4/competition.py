@@ -12,6 +12,8 @@ from typing import Any
 from items.battery.chains import Chain, letter_chain, number_chain
 from items.battery.draws import deal, listed, numbered, people
 from items.battery.kind import Draft, load_at
+from items.battery.t3.rows import FIRST_ROUTINE_LEVEL
+from items.battery.t4.rounds import LetterRounds, NumberRounds
 from items.battery.t4.senses import THEMES, Theme
 from items.rng import Rng
 
@@ -49,15 +51,15 @@ def goal_priming(rng: Rng, level: int, index: int) -> Draft:
     scene = _scene(rng, level, index // 2, theme, attend_inside=inside)
     book = rng.choice(theme.goals)
     goal = (
-        f"You are collecting examples for {book}. You want the lines whose starred word is used in a sense "
+        f"You are collecting examples for {book}. Pick out the lines whose starred word is used in a sense "
         "that belongs in that book."
         if inside
-        else f"You are weeding the examples for {book}. You want the lines whose starred word is used in a "
-        "sense that does not belong in that book."
+        else f"You are looking for mistakes among the examples for {book}. Pick out the lines whose starred "
+        "word is used in a sense that does not belong in that book."
     )
     if level == 1:
-        return scene.draft(goal, scene.lines, "Whose line do you want?", toward_theme=inside)
-    task = f"{_LAYOUT} {scene.setup} Carry out, in order, only the steps of the lines that you want."
+        return scene.draft(goal, scene.lines, "Whose line do you pick out?", toward_theme=inside)
+    task = f"{_LAYOUT} {scene.setup} Carry out, in order, only the steps of the lines that you pick out."
     return scene.draft(goal, task, scene.lines, scene.ask, toward_theme=inside)
 
 
@@ -79,6 +81,16 @@ def _rule(theme: Theme) -> str:
     return f"Carry out, in order, only the steps of the lines whose starred word {theme.sense}."
 
 
+def _draw_steps(
+    rng: Rng, level: int, index: int, length: int
+) -> tuple[Chain[Any] | NumberRounds | LetterRounds, list[str]]:
+    if level < FIRST_ROUTINE_LEVEL:
+        chain = _CHAINS[index % 2](rng, level, length)
+        return chain, [step.text for step in chain.steps]
+    rounds = LetterRounds(rng, level, length) if index % 2 else NumberRounds(rng, level, length)
+    return rounds, rounds.texts
+
+
 def _scene(rng: Rng, level: int, index: int, theme: Theme, *, attend_inside: bool) -> _Scene:
     wanted, rival = (theme.inside, theme.outside) if attend_inside else (theme.outside, theme.inside)
     if level == 1:
@@ -88,7 +100,7 @@ def _scene(rng: Rng, level: int, index: int, theme: Theme, *, attend_inside: boo
         return _Scene("\n".join(said), "", "", right, wrong, [])
     length = load_at(level, first=3, twelfth=42)
     while True:
-        chain = _CHAINS[index % 2](rng, level, length)
+        chain, texts = _draw_steps(rng, level, index, length)
         order = rng.shuffled(range(length))
         attended, ignored = order[: length * 2 // 3], order[length * 2 // 3 :]
         # One rival line intrudes and one wanted line is missed, which keeps the count of steps.
@@ -99,5 +111,5 @@ def _scene(rng: Rng, level: int, index: int, theme: Theme, *, attend_inside: boo
     sentences = dict(
         zip(order, deal(rng, wanted, len(attended)) + deal(rng, rival, len(ignored)), strict=True)
     )
-    lines = numbered([f"{sentences[place]} [{step.text}]" for place, step in enumerate(chain.steps)])
+    lines = numbered([f"{sentences[place]} [{text}]" for place, text in enumerate(texts)])
     return _Scene(lines, chain.setup, chain.ask, right, wrong, [place + 1 for place in lure])

@@ -1,7 +1,7 @@
 """A ring of objects, and cues that shift attention from one object to another that shares a feature."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from items.battery.chains import FIRST_UNCHECKABLE_LEVEL
 from items.battery.kind import load_at
@@ -63,6 +63,14 @@ class Ring:
     def draw_cue(self, rng: Rng) -> Cue:
         return Cue(rng.below(2), rng.between(1, min(4, (self.peers + 1) // 2)), rng.choice((1, -1)))
 
+    def alternated(self, cues: Sequence[Cue], ignored: Collection[int] = ()) -> list[Cue]:
+        """Two cues running on one dimension could be summed, so from level 5 those that count take turns."""
+        turned = list(cues)
+        if self.level >= 5:
+            for turn, place in enumerate(place for place in range(len(cues)) if place not in ignored):
+                turned[place] = replace(cues[place], dimension=turn % 2)
+        return turned
+
     def say(self, cue: Cue) -> str:
         way = "forward" if cue.direction > 0 else "back"
         return f"same {self.setting.dimensions[cue.dimension]}, {cue.count} {way}"
@@ -70,22 +78,25 @@ class Ring:
     def name(self, place: int) -> str:
         return f"{self.setting.place} {place + 1}"
 
-    def follow(self, cues: Iterable[Cue], *, memory: int = 0) -> str:
-        """Where the cues lead, if the last `memory` places that attention left are passed over."""
-        place = self.start
-        left: list[int] = []
-        for cue in cues:
-            left.append(place)
-            place = self._shift(place, cue, left[-memory - 1 :])
+    def stops(self, cues: Sequence[Cue], rounds: int, *, memory: int = 0) -> list[int]:
+        """The start and each round's end, if the last `memory` places that attention left are passed over."""
+        path = [self.start]
+        for cue in list(cues) * rounds:
+            path.append(self._shift(path[-1], cue, path[-memory - 1 :]))
+        return path[:: len(cues)]
+
+    def option(self, place: int) -> str:
         if self.level < FIRST_UNCHECKABLE_LEVEL:
             return self.name(place)
         return f"an {'even' if place % 2 else 'odd'}-numbered {self.setting.place}"
 
     def _shift(self, place: int, cue: Cue, inhibited: Collection[int]) -> int:
         feature, remaining = self.objects[place][cue.dimension], cue.count
+        objects, dimension, direction, size = self.objects, cue.dimension, cue.direction, len(self.objects)
         while remaining:
-            place = (place + cue.direction) % len(self.objects)
-            remaining -= self.objects[place][cue.dimension] == feature and place not in inhibited
+            place = (place + direction) % size
+            if objects[place][dimension] == feature and place not in inhibited:
+                remaining -= 1
         return place
 
     def describe(self) -> str:

@@ -83,8 +83,8 @@ THEMES = (
         Her *chest* rose with each breath. | The oak *chest* holds blankets.
         A vein throbbed in his *temple*. | Monks swept the *temple*.
         She bruised her right *temple*. | The marble *temple* has six columns.
-        He bit his thumb's *nail*. | She hammered in a *nail*.
-        Her toe's *nail* grew back. | A rusty *nail* held the plank.
+        He bit the *nail* of his thumb. | She hammered in a *nail*.
+        The *nail* on her toe grew back. | A rusty *nail* held the plank.
         The sprinter strained a *calf*. | The cow gave birth to a *calf*.
         Cramp seized his *calf*. | The *calf* grazed in the meadow.
         """,

@@ -138,7 +138,7 @@ def test_items_are_short_two_way_choices_that_survive_storage():
     for seed in range(20):
         for item in form(seed).items[:452]:
             assert len(set(item.options)) == 2
-            assert len(item.question.split()) <= 950, item.id
+            assert len(item.question.split()) <= 1150, item.id
     assert [Item.from_json(item.to_json()) for item in form(0).items] == list(form(0).items)
 
 

@@ -1,6 +1,7 @@
 """Solves a T1 question from its text, by trying each feature as the rule."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -12,7 +13,32 @@ class Entry(NamedTuple):
     features: dict[str, str]
 
 
+def _read_drifting(text: str) -> dict[int, Entry]:
+    """Turns each feature's list like a dial, whose first value is the present one."""
+    dials = {
+        name.lower(): deque(re.findall(r"(\w+) \((\d)\)", values))
+        for name, values in re.findall(r"^(\w+): (.+)$", text, re.M)
+    }
+    rest = re.search(r"all unlabelled \((\w+)\)", text)
+    entries: dict[int, Entry] = {}
+    pattern = r"^(\d+)\. (?:(?:A (\w+)|Unlabelled)(?: \((\w+)\))?: )?([^.\n]+)\.?$"
+    for number, name, group, description in re.findall(pattern, text, re.M):
+        if entries:
+            before = list(dials.values())[-1]
+            for dial, step in zip(dials.values(), description.split(), strict=True):
+                dial.rotate(-int(step) - int(before[0][1]))
+                before = dial
+        else:
+            for value, feature in map(str.split, description.split(", ")):
+                dials[feature].rotate(-[each for each, _ in dials[feature]].index(value))
+        features = {feature: dial[0][0] for feature, dial in dials.items()}
+        entries[int(number)] = Entry(name or None, group or (rest and rest[1]), features)
+    return entries
+
+
 def read_entries(text: str) -> dict[int, Entry]:
+    if "plus a push" in text:
+        return _read_drifting(text)
     rings = {name.lower(): values.split(", ") for name, values in re.findall(r"^(\w+): (.+)$", text, re.M)}
     entries: dict[int, Entry] = {}
     for line in re.finditer(r"^(\d+)\. (?:A (\w+)|Unlabelled)(?: \((\w+)\))?: (.+)\.$", text, re.M):
@@ -44,6 +70,16 @@ def solve(text: str, options: Sequence[str]) -> list[str]:
     entries = read_entries(text)
     if "scrambled" in text:
         return ["Yes" if possible_rules(list(entries.values())) else "No"]
+    if counted := re.search(r'entries (\d+) to (\d+) would be called "(\w+)"', text):
+        trials = [entries[number] for number in range(int(counted[1]), int(counted[2]) + 1)]
+        (group,) = {each.group for each in trials}
+        evidence = [each for each in entries.values() if each.group == group]
+        model = next(each for each in evidence if each.name == counted[3])
+        counts = (
+            sum(each.features[rule] == model.features[rule] for each in trials)
+            for rule in possible_rules(evidence)
+        )
+        return sorted({"An odd number" if count % 2 else "An even number" for count in counts})
     candidates = {option: entries[int(option.split()[1])] for option in options}
     assert sorted(int(option.split()[1]) for option in options) == list(entries)[-2:]
     (group,) = {each.group for each in candidates.values()}

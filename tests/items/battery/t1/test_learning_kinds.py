@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from items.battery.t1.kinds import KINDS
@@ -50,9 +52,17 @@ def test_minimal_exemplar_shows_each_word_once(level):
         assert len(names) == len(set(names))
 
 
-def test_at_the_top_the_first_half_of_the_list_leaves_two_rules_standing():
+def test_at_the_top_the_first_half_of_the_labels_leaves_two_rules_standing():
     for entries in entries_of("second_order", 12):
-        assert len(possible_rules(entries[: len(entries) // 2])) >= 2
+        named = [each for each in entries if each.name]
+        assert len(possible_rules(named[: len(named) // 2])) >= 2
+
+
+def test_at_the_top_an_early_slip_changes_every_later_entry():
+    text = draft(BY_NAME["first_order"], 12, 0).question
+    slipped = re.sub(r"^50\. (\d)", lambda found: f"50. {int(found[1]) + 1}", text, flags=re.M)
+    before, after = read_entries(text), read_entries(slipped)
+    assert [number for number in before if before[number] != after[number]] == list(before)[49:]
 
 
 def test_nonce_words_never_run_out():

@@ -3,6 +3,8 @@
 import re
 from itertools import product
 
+from tests.items.battery.t3.flips import after_flips, place_of, starting_row, times_through
+
 PERSON = r"[A-Z][a-z]+(?: [A-Z][a-z]+)?"
 
 
@@ -50,17 +52,57 @@ def _possible_referents(notes, word, things):
     ]
 
 
+def _by_language(text):
+    """Each language's notes, with whether it is that of the last paragraph's speaker."""
+    for speakers in re.findall(r"([\w ,]+) speaks? only", text) or [None]:
+        names = re.compile(rf"\b(?:{'|'.join(re.findall('[A-Z][a-z]+', speakers))})\b" if speakers else "")
+        yield [note for note in _notes(text) if names.search(note)], bool(names.search(_last_paragraph(text)))
+
+
+def _lineup(text):
+    """The row at the end and what the last word may name, or None if a flip is open to doubt."""
+    row, meanings, asked = starting_row(text), {}, []
+    flips = [
+        re.findall(r'the ("\w+"|.+?(?= and |$))', line) for line in re.findall(r"^\d+\. (.+)$", text, re.M)
+    ]
+    used = {end for flip in flips for end in flip}
+    for notes, asks in _by_language(text):
+        for note in notes:
+            for word in used.intersection(re.findall(r'"\w+"', note)):
+                meanings[word] = _possible_referents(notes, word.strip('"'), _objects(note))
+        if asks and (word := re.search(r'"(\w+)"', _last_paragraph(text))):
+            asked = _possible_referents(notes, word[1], row)
+    meanings |= {thing: [thing] for thing in row}
+    if any(len(meanings.get(end, ())) != 1 for end in used):
+        return None
+    flips = [[meanings[end][0] for end in flip] for flip in flips]
+    return after_flips(row, flips * times_through(text)), asked
+
+
+def _in_a_row(text, options):
+    if not (solved := _lineup(text)):
+        return options
+    row, asked = solved
+    test = _last_paragraph(text)
+    if not (gesture := re.search(r"away but (.+), which stay where they are\. (.+) row's (\w+) end", test)):
+        return sorted({place_of(thing, row) for thing in asked})
+    left, right = (thing for thing in row if thing in _objects(gesture[1]))
+    refused = bool(re.search("away|aside", gesture[2]))
+    return [f"The {left if (gesture[3] == 'left') != refused else right}"]
+
+
 def exclusivity(text, options):
-    test, notes = _last_paragraph(text), _notes(text)
-    for speakers in re.findall(r"([\w ,]+) speaks? only", text):
-        names = re.compile(rf"\b(?:{'|'.join(re.findall('[A-Z][a-z]+', speakers))})\b")
-        if names.search(test):
-            notes = [note for note in notes if names.search(note)]
+    if "A flip" in text:
+        return _in_a_row(text, options)
+    test = _last_paragraph(text)
+    (notes,) = (notes for notes, asks in _by_language(text) if asks)
     (word,) = re.findall(r'"(\w+)"', test)
     return [f"The {thing}" for thing in _possible_referents(notes, word, _objects(test.split(".")[0]))]
 
 
 def under_load(text, options):
+    if "A flip" in text:
+        return _in_a_row(text, options)
     test = _last_paragraph(text)
     boxes = {box: thing for thing, box in re.findall(r"(?:put|and) the (.+?) in box (\d+)", test)}
     (word,) = re.findall(r'"(\w+)"', test)
@@ -71,6 +113,8 @@ def under_load(text, options):
 
 
 def override(text, options):
+    if "A flip" in text:
+        return _in_a_row(text, options)
     view, gesture, word = re.search(r'Now only (.+) are in view\. (.+) the "?(\w+)"? and says', text).groups()
     things = _objects(view)
     shown = _possible_referents(_notes(text), word, things)
@@ -92,7 +136,7 @@ def competing_cues(text, options):
     rounds = [(_cues(note), re.search(r"takes the (\w+)", note)[1]) for note in _notes(text)]
     test = _cues(_last_paragraph(text).removeprefix("Now "))
 
-    def can_win(thing):
+    def can_win(test, thing):
         """Builds a ranking from the top: a cue may come next if it loses no round still unexplained."""
         unexplained = [*rounds, (test, thing)]
         while unexplained:
@@ -103,7 +147,17 @@ def competing_cues(text, options):
             unexplained = rest
         return True
 
-    return [f"The {thing}" for thing in test.values() if can_win(thing)]
+    def winners(cues):
+        return [thing for thing in cues.values() if can_win(cues, thing)]
+
+    if "A flip" not in text:
+        return [f"The {thing}" for thing in winners(test)]
+    lines = re.findall(r"^\d+\. (.+) \[(\w+)\]$", text, re.M)
+    flips = [(*winners(_cues(line)), partner) for line, partner in lines]
+    if any(len(flip) != 2 for flip in flips):
+        return options
+    row = after_flips(starting_row(text), flips * times_through(text))
+    return sorted({place_of(thing, row) for thing in winners(test)})
 
 
 def _satisfiable(rules, known):
@@ -128,6 +182,20 @@ def _satisfiable(rules, known):
             return any(_satisfiable(rules, {**known, free: value}) for value in (False, True))
 
 
+def _forced(rules, known):
+    """The values that follow one from another without a guess."""
+    known, size = dict(known), None
+    while len(known) != size:
+        size = len(known)
+        for names, holds in rules:
+            if sum(name not in known for name in names) == 1:
+                choices = ([known[name]] if name in known else [False, True] for name in names)
+                ways = [values for values in product(*choices) if holds(*values)]
+                if len(ways) == 1:
+                    known.update(zip(names, ways[0], strict=True))
+    return known
+
+
 def implicature(text, options, some=lambda *values: any(values) and not all(values)):
     yes = re.search(r"either (\w+) or", text)[1]
     meanings = {"Some": some, "All": lambda *values: all(values), "None": lambda *values: not any(values)}
@@ -138,6 +206,18 @@ def implicature(text, options, some=lambda *values: any(values) and not all(valu
     ]
     assert len(rules) == len(_notes(text))
     asked = re.search(r"(\d+)\?$", text)[1]
+    if game := re.search(
+        r"1 to (\d+) taken as a ring.+ are (\d+), (\d+) and (\d+) places.+ (\d+) rounds", text
+    ):
+        size, *gaps, rounds = map(int, game.groups())
+        known = _forced(rules, known)
+        if len(known) < size:
+            return options
+        assert _satisfiable(rules, known)
+        history = [known[str(number)] for number in range(1, size + 1)]
+        for _ in range(size * rounds):
+            history.append(history[-size] != some(*(history[-gap] for gap in gaps)))
+        return [option for option in options if (option == f"It is {yes}") == history[int(asked) - size - 1]]
     assert asked not in known
     return [option for option in options if _satisfiable(rules, {**known, asked: option == f"It is {yes}"})]
 
@@ -156,6 +236,17 @@ def deception(text, options):
             rules.append((names, lambda honest, one, two, alike=alike: honest == ((one == two) == alike)))
     speaker, place = re.search(r'^(.+) tells you, ".+ in the (.+)\."', text, re.M).groups()
     rules.append(([first], lambda honest: honest == (side == good)))
+    if game := re.search(r"this order: ([^.]+)\..+ players (\d+) and (\d+) seats.+ (\d+) rounds", text):
+        circle, sides = game[1].split(", "), _forced(rules, {})
+        if len(sides) < len(circle):
+            return options
+        assert _satisfiable(rules, sides)
+        for _ in range(len(circle) * int(game[4])):
+            truth = sides[circle[int(game[2])]] and sides[circle[int(game[3])]]
+            if truth if sides[circle[0]] else not truth:
+                sides[circle[1]] = not sides[circle[1]]
+            circle.append(circle.pop(0))
+        return [option for option in options if (option == f"In the {place}") == sides[speaker]]
     return [option for option in options if _satisfiable(rules, {speaker: option == f"In the {place}"})]
 
 
@@ -183,13 +274,42 @@ def _believed_contents(text, thinkers):
     return [container for container, held in contents.items() if held]
 
 
+def _believed_row(text, thinkers):
+    """Each thinker in turn keeps the presses that they saw, and forgets any spy but themselves."""
+    _, opening, buttons, story, *_ = text.split("\n\n")
+    flips = {
+        name.lower(): re.findall(r"(\w+) and (\w+)", line)
+        for name, line in re.findall(r"(\w+): (.+)", buttons)
+    }
+    in_room, timeline = set(re.findall(r"[A-Z]\w+", opening.split(" are in the")[0])), []
+    for who, verb, *rest in map(str.split, story.rstrip(".").split(". ")):
+        assert (who in in_room) != (verb == "returns")
+        if verb == "presses":
+            assert in_room.isdisjoint(rest[2:3])
+            timeline.append((rest[0], set(in_room), rest[2:3]))
+        else:
+            in_room ^= {who}
+    for thinker in thinkers:
+        timeline = [(button, room, []) for button, room, spies in timeline if thinker in (*room, *spies)]
+    return after_flips(starting_row(text), [flip for button, _, _ in timeline for flip in flips[button]])
+
+
 def false_belief(text, options, drop=0):
-    thinkers = re.findall(r"[A-Z]\w+", _last_paragraph(text).removeprefix("Where"))
+    thinkers = re.findall(r"[A-Z]\w+", _last_paragraph(text)[1:])
+    if "A flip" in text:
+        return [place_of(re.search(r"the (\w+) is now", text)[1], _believed_row(text, thinkers[drop:]))]
     return [f"In the {place}" for place in _believed_contents(text, thinkers[drop:])]
 
 
 def irony(text, options):
-    if told := re.search(r"(\w+) points at the closed (\w+) and says to (\w+)", text):
+    if told := re.search(r"(\w+) points at place (\d+) of the closed cabinet and says to (\w+)", text):
+        speaker, place, listener = told.groups()
+        bad = re.findall(r"[A-Z]", re.search(r"all see that (.+?) are", text)[1])
+        believes_bad, shared = (
+            _believed_row(text, thinkers)[int(place) - 1] in bad
+            for thinkers in ([speaker], [speaker, listener])
+        )
+    elif told := re.search(r"(\w+) points at the closed (\w+) and says to (\w+)", text):
         speaker, praised, listener = told.groups()
         believes_bad = praised in _believed_contents(text, [speaker])
         shared = praised in _believed_contents(text, [speaker, listener])
@@ -207,9 +327,9 @@ def common_ground(text, options):
     shared = [slot for slot, state, _ in rack if state == "open"]
 
     def meant(sentence):
-        ordinal, superlative = re.search(r"the (second |third )?(\w+est) ", sentence).groups()
+        ordinal, superlative = re.search(r"the (second |third |fourth |fifth )?(\w+est)\b", sentence).groups()
         sign = -1 if superlative in ("shortest", "smallest") else 1
-        ahead = [None, "second ", "third "].index(ordinal)
+        ahead = [None, "second ", "third ", "fourth ", "fifth "].index(ordinal)
         return [
             slot
             for slot in shared
@@ -219,6 +339,12 @@ def common_ground(text, options):
     for order, other in re.findall(r'^"(Swap .+ slot (\d+))\."$', text, re.M):
         (slot,) = meant(order)
         sizes[slot], sizes[other] = sizes[other], sizes[slot]
+    if orders := re.findall(r'^"(.+), (\d+) on\."$', text, re.M):
+        for order, gap in orders * times_through(text):
+            (slot,) = meant(f"the {order.lower()}")
+            other = [*sizes, *sizes][list(sizes).index(slot) + int(gap)]
+            sizes[slot], sizes[other] = sizes[other], sizes[slot]
+        return [place_of(slot, list(sizes), "slot") for slot in meant(_last_paragraph(text))]
     return [f"Slot {slot}" for slot in meant(_last_paragraph(text))]
 
 

@@ -25,12 +25,12 @@ def test_the_text_supports_the_key_alone(name):
 @pytest.mark.parametrize(
     ("name", "least"),
     [
-        ("mutual_exclusivity", 30),
-        ("mutual_exclusivity_under_load", 20),
-        ("mutual_exclusivity_two_novel", 20),
+        ("mutual_exclusivity", 15),
+        ("mutual_exclusivity_under_load", 15),
+        ("mutual_exclusivity_two_novel", 8),
         ("context_diagnostic", 16),
-        ("pragmatic_override", 28),
-        ("competing_cues", 28),
+        ("pragmatic_override", 12),
+        ("competing_cues", 14),
         ("scalar_implicature", 12),
         ("deceptive_speaker", 24),
     ],
@@ -63,10 +63,24 @@ def test_reading_some_literally_settles_nothing():
 
 
 @pytest.mark.parametrize("order", ["first", "second", "third"])
-def test_a_lower_order_of_belief_mostly_gives_the_foil(order):
-    items = drafts(f"false_belief_{order}_order", 6, 48)
+@pytest.mark.parametrize("level", [6, 12])
+def test_a_lower_order_of_belief_mostly_gives_the_foil(order, level):
+    items = drafts(f"false_belief_{order}_order", level, 48)
     misled = sum(false_belief(item.question, [], drop=1) == [item.wrong] for item in items)
     assert len(items) / 2 < misled < len(items)
+
+
+def test_at_the_top_it_matters_who_is_thinking_about_whom():
+    changed = 0
+    for item in drafts("false_belief_second_order", 12, 48):
+        turned = re.sub(r"does (\w+) think (\w+) thinks", r"does \2 think \1 thinks", item.question)
+        changed += false_belief(turned, []) == [item.wrong]
+    assert changed >= 12
+
+
+def test_from_level_five_irony_is_set_against_a_white_lie():
+    for item in drafts("irony", 6) + drafts("irony", 12):
+        assert {item.right, item.wrong} == {"Ironically", "As a white lie"}
 
 
 def test_irony_is_the_key_as_often_as_not():

@@ -30,7 +30,7 @@ def test_levels_keep_rising(kind):
         mean_words([draft(kind, level, seed) for seed in range(3)]) for level in (1, 4, 6, 9, 12, 14, 20)
     ]
     assert sizes == sorted(set(sizes))
-    assert max(len(draft(kind, 12, seed).question.split()) for seed in range(SEEDS)) <= 920
+    assert max(len(draft(kind, 12, seed).question.split()) for seed in range(SEEDS)) <= 1150
 
 
 @each_kind
@@ -47,4 +47,4 @@ def test_no_shortcut_works_for_a_domain(kinds, shortcut):
 
 @each_domain
 def test_mean_length(kinds):
-    assert weighted(kinds, mean_words) < 315
+    assert weighted(kinds, mean_words) < 400

@@ -1,12 +1,15 @@
 """T4's keys, from the text alone."""
 
 import re
+from collections import defaultdict
+from itertools import pairwise
 from string import ascii_uppercase
 
 import pytest
 
 from items.battery.t4.senses import THEMES
 from tests.items.battery.samples import carry_out, check_keys, find, fits, numbered_lines, numbers, sample
+from tests.items.battery.t3.flips import after_flips, times_through
 
 # A second labelling of the sentences, also model-written: how a question names each theme, and the words
 # of context that put a starred word in that theme's sense.
@@ -24,6 +27,22 @@ CONTEXTS = {
 }
 
 
+def follow_steps(question, steps):
+    if "Go through the list" not in question:
+        return carry_out(question, steps)
+    steps = steps * times_through(question)
+    if "A flip" in question:
+        row = find(r"row of letters ([A-Z]+)", question)
+        return "".join(after_flips(row, [re.findall("[A-Z]", step) for step in steps]))
+    value, modulus = (int(find(rf"{words} (\d+)", question)) for words in ("the number", "division by"))
+    for times, plus in map(numbers, steps):
+        value = rest = (value * times + plus) % modulus
+        while rest:
+            rest, digit = divmod(rest, 10)
+            value += digit
+    return value
+
+
 def competition(question):
     framing = "\n".join(line for line in question.splitlines() if "*" not in line)
     (context,) = (words for theme, words in CONTEXTS.items() if re.search(theme, framing))
@@ -32,7 +51,7 @@ def competition(question):
         return bool(re.search(rf"\b({context})\b", line)) != ("does not belong" in framing)
 
     if lines := numbered_lines(question):
-        return carry_out(question, [find(r"\[(.*)\]", line) for line in lines if wanted(line)])
+        return follow_steps(question, [find(r"\[(.*)\]", line) for line in lines if wanted(line)])
     (speaker,) = (name for name, said in re.findall(r'(\w+): "(.*)"', question) if wanted(said))
     return speaker
 
@@ -49,11 +68,17 @@ def search(question):
     place_name, start = find(r"starts at (\w+) (\d+)", rules)
     guide = find(r"Follow (\w+)'s", rules) + ": " if "speakers" in rules else r"(?:\d+\. )?"
     memory = int(find(r"the last (\d*)", rules) or 1) if "slow to return" in rules else 0
-    path = [int(start)]
-    for dimension, count, way in re.findall(rf"^{guide}same (\w+), (\d) (\w+)$", cues, re.MULTILINE):
+    path, having = [int(start)], defaultdict(list)
+    for number, features in objects.items():
+        for value in features:
+            having[value].append(number)
+    moves = re.findall(rf"^{guide}same (\w+), (\d) (\w+)$", cues, re.MULTILINE)
+    if len(objects) > 20:
+        assert all(one[0] != two[0] for one, two in pairwise(moves)), "two cues could be summed"
+    for dimension, count, way in moves * times_through(rules):
         here, feature = path[-1], int(dimension not in ("colour", "material", "pattern"))
-        alike = [n for n, each in objects.items() if each[feature] == objects[here][feature]]
-        allowed = [n for n in alike if n != here and n not in path[:-1][::-1][:memory]]
+        barred = path[-memory - 1 :]
+        allowed = [n for n in having[objects[here][feature]] if n not in barred]
         ahead = [n for n in allowed if n > here] + [n for n in allowed if n < here]
         path.append(ahead[int(count) - 1] if way == "forward" else ahead[-int(count)])
     return f"{place_name} {path[-1]}"
@@ -80,7 +105,7 @@ def test_believing_the_premise_leads_to_the_wrong_option():
         if item.kind == "misleading_premise" and item.level > 1:
             steps = re.findall(r"\[(.*)\]", item.question)
             claimed = numbers(find(r" in lines? (.*), and nowhere else", item.question))
-            misled = carry_out(item.question, [steps[number - 1] for number in claimed])
+            misled = follow_steps(item.question, [steps[number - 1] for number in claimed])
             assert fits(item.options[item.key == "A"], misled)
 
 

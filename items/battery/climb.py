@@ -21,8 +21,8 @@ def capped_extra_at(level: int, *, twelfth: int) -> int:
 
 
 def wide_modulus(rng: Rng, level: int) -> int:
-    """Seven digits at level 12."""
-    return draw_modulus(rng, level + 5 * capped_extra_at(level, twelfth=3))
+    """Eight digits at level 12."""
+    return draw_modulus(rng, level + 5 * capped_extra_at(level, twelfth=4))
 
 
 def wide_multiplier(rng: Rng, level: int, modulus: int) -> int:

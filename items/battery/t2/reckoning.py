@@ -30,7 +30,7 @@ _PRODUCTS = (
 
 def product(rng: Rng, level: int) -> Draft:
     if level >= FIRST_UNCHECKABLE_LEVEL:
-        digits = level + extra_at(level, twelfth=48)
+        digits = level + extra_at(level, twelfth=60)
         first, second = with_digits(rng, digits), with_digits(rng, digits - 1)
         question = f"Multiply {first} by {second}. What is the sum of the digits of the result?"
         return Draft(question, *parity_options(digit_sum(first * second)))
@@ -53,7 +53,7 @@ def recurrence(rng: Rng, level: int) -> Draft:
         right = start * start + plus
         question = f"Start with {start}. Square it and add {plus}. What is the result?"
         return Draft(question, str(right), str(near_miss(rng, right, 2, 3, 4)))
-    rounds = load_at(level, first=1, twelfth=45) + 1 + extra_at(level, twelfth=84)
+    rounds = load_at(level, first=1, twelfth=45) + 1 + extra_at(level, twelfth=104)
     while True:
         modulus = wide_modulus(rng, level)
         start, plus, slip = rng.between(2, modulus - 1), rng.between(1, 20), rng.below(rounds - 1)
@@ -82,7 +82,7 @@ def calendar(rng: Rng, level: int) -> Draft:
         days = rng.between(2, 6) if level == 1 else rng.between(20, 90)
         right, wrong = (start + timedelta(each) for each in (days, near_miss(rng, days, 1, 2, least=1)))
         return Draft(f"What date is {days} days after {_spell(start)}?", _spell(right), _spell(wrong))
-    waits = load_at(level, first=1, twelfth=30) + extra_at(level, twelfth=130)
+    waits = load_at(level, first=1, twelfth=30) + extra_at(level, twelfth=210)
     if level >= FIRST_UNCHECKABLE_LEVEL:
         return _long_schedule(rng, level, start, waits)
     while True:
@@ -143,7 +143,7 @@ def letter_count(rng: Rng, level: int) -> Draft:
     longest = 7 + capped_extra_at(level, twelfth=6)
     groups = [
         "".join(rng.choice(alphabet) for _ in range(rng.between(4, longest)))
-        for _ in range(load_at(level, first=1, twelfth=110) + extra_at(level, twelfth=250))
+        for _ in range(load_at(level, first=1, twelfth=110) + extra_at(level, twelfth=490))
     ]
     text = " ".join(groups)
     source = rng.choice(("A cipher clerk receives this", "A faulty printer types this", "Here is a key"))
@@ -224,7 +224,7 @@ def cheapest_route(rng: Rng, level: int) -> Draft:
 
 
 def counting_out(rng: Rng, level: int) -> Draft:
-    size = load_at(level, first=4, twelfth=40) + extra_at(level, twelfth=70)
+    size = load_at(level, first=4, twelfth=40) + extra_at(level, twelfth=190)
     if level >= FIRST_UNCHECKABLE_LEVEL:
         return _counting_by_leavers(rng, size)
     names = people(rng, size)

@@ -66,7 +66,7 @@ def _fractions(rng: Rng, level: int, congruent: bool) -> Draft:
             congruent,
         )
     while True:
-        bottom = with_digits(rng, level + extra_at(level, twelfth=36))
+        bottom = with_digits(rng, level + extra_at(level, twelfth=44))
         top, big_bottom = rng.between(bottom // 4, bottom - 2), rng.between(2 * bottom, 9 * bottom)
         big_top, rest = divmod(top * big_bottom, bottom)
         if rest:
@@ -75,7 +75,7 @@ def _fractions(rng: Rng, level: int, congruent: bool) -> Draft:
 
 def _negatives(rng: Rng, level: int, congruent: bool) -> Draft:
     """A larger numeral looks larger whatever its sign: −8 against −3."""
-    depth = load_at(level, first=1, twelfth=26) - (level == 1) + extra_at(level, twelfth=58)
+    depth = load_at(level, first=1, twelfth=26) - (level == 1) + extra_at(level, twelfth=74)
     most = 9 + capped_extra_at(level, twelfth=90)
     while True:
         value = rng.between(2, 40) * rng.choice((1, -1))
@@ -102,7 +102,7 @@ def _units(rng: Rng, level: int, congruent: bool) -> Draft:
         gap = rng.between(worth // 2, worth) if level == 1 else rng.between(1, worth // 5)
         preamble = ""
     else:
-        size = 2 + load_at(level, first=1, twelfth=20) + extra_at(level, twelfth=44)
+        size = 2 + load_at(level, first=1, twelfth=20) + extra_at(level, twelfth=54)
         most = 9 + capped_extra_at(level, twelfth=90)
         names = [name.lower() for name in made_up_names(rng, size)]
         worths = [1, rng.between(2, 9)]
@@ -121,7 +121,7 @@ def _units(rng: Rng, level: int, congruent: bool) -> Draft:
 
 def _powers(rng: Rng, level: int, congruent: bool) -> Draft:
     """The larger base looks like the larger power: 5^2 against 3^3."""
-    low, digits = 2 + level // 3, 1 + level // 2 + extra_at(level, twelfth=19)
+    low, digits = 2 + level // 3, 1 + level // 2 + extra_at(level, twelfth=35)
     while True:
         base, high = with_digits(rng, digits), low + rng.between(1, 2)
         root = _floor_root(base**high, low)
@@ -147,8 +147,8 @@ def _percentages(rng: Rng, level: int, congruent: bool) -> Draft:
             parts = (high * one, low * other)
             if parts[not congruent] >= 2 * parts[congruent]:
                 return _ask(rng, f"{high}% of {one}", f"{low}% of {other}", congruent)
-    places = level // 2 + extra_at(level, twelfth=34)
-    count = 1 + load_at(level, first=1, twelfth=24) + extra_at(level, twelfth=95)
+    places = level // 2 + extra_at(level, twelfth=54)
+    count = 1 + load_at(level, first=1, twelfth=24) + extra_at(level, twelfth=125)
     while True:
         start = 100 * rng.between(2, 90)
         sizes = [rng.between(2, 45) for _ in range(count)]

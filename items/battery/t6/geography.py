@@ -77,7 +77,7 @@ def province_code(rng: Rng, provinces: Sequence[tuple[str, ...]]) -> Question:
 
 
 def province_total(rng: Rng, count: int) -> Question:
-    codes, names = zip(*rng.sample(OBSCURE_PROVINCES, count), strict=True)
+    codes, names = zip(*rng.sample(OBSCURE_PROVINCES + DISTRICTS, count), strict=True)
     places = [f"the {_DIVISIONS[code[:2]]} of {name}" for code, name in zip(codes, names, strict=True)]
     text = (
         "The ISO 3166-2 code of each of these places ends in a number: "
@@ -115,7 +115,7 @@ TEMPLATES = (
     Template(3, country_numbers, (6,)),
     Template(3, province_code, (PROVINCES,)),
     Template(3, geohash, (7,)),
-    Template(4, province_total, (12,)),
+    Template(4, province_total, (10,)),
     Template(4, province_code, (DISTRICTS,)),
     Template(4, geohash, (36,)),
 )

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from items.battery.t6.data import ATOMIC_WEIGHTS, ELEMENTS, ISOTOPES, RARE_ISOTOPES, RESIDUES
-from items.battery.t6.question import Question, Template, bracket, decimal, letters, listed
+from items.battery.t6.question import Question, Template, decimal, letters, listed
 from items.rng import Rng
 
 _FAMILIAR = (2, 3, 10, 11, 12, 14, 17, 18, 20, 22, 26, 27, 28, 29, 30, 35, 47, 50, 78, 79, 80, 82)
@@ -113,16 +113,17 @@ def resistor_network(rng: Rng, stages: int) -> Question:
     return Question(text, resistance.numerator, hint)
 
 
-def nuclide_mass(rng: Rng) -> Question:
-    number, mass_number, mass = rng.choice(RARE_ISOTOPES)
-    units = int(mass.replace(".", ""))
-    low, high = bracket(rng, units, 60)
+def nuclide_mass(rng: Rng, count: int) -> Question:
+    nuclides = rng.sample(RARE_ISOTOPES, count)
+    names = [f"{_element(int(number))}-{mass_number}" for number, mass_number, _ in nuclides]
+    masses = [mass for _, _, mass in nuclides]
     text = (
-        f"What is the mass of a neutral atom of {_element(int(number))}-{mass_number} in its ground state, "
-        "in unified atomic mass units, to within 0.0001?"
+        f"Take one free, neutral atom each of {listed(names)}, all in their ground states. What is the sum "
+        "of their masses in unified atomic mass units, to within 0.0001?"
     )
-    hint = f"It lies between {decimal(low - 15, 5)} and {decimal(high + 15, 5)}."
-    return Question(text, mass, hint, tolerance=0.0001, source="data")
+    total = decimal(sum(int(mass.replace(".", "")) for mass in masses), 6)
+    hint = f"The masses of {listed(names[:-1])} are {listed(masses[:-1])}."
+    return Question(text, total, hint, tolerance=0.0001, source="data")
 
 
 TEMPLATES = (
@@ -135,7 +136,7 @@ TEMPLATES = (
     Template(3, proton_total),
     Template(3, peptide_atoms, ("carbon", 40)),
     Template(3, resistor_network, (6,)),
-    Template(4, nuclide_mass),
+    Template(4, nuclide_mass, (4,)),
     Template(4, peptide_atoms, ("hydrogen", 520)),
     Template(4, resistor_network, (32,)),
 )

@@ -64,7 +64,7 @@ def neutron_count(text):
 
 
 def nuclide_mass(text):
-    return nuclide(text).mass
+    return sum(nuclide(f"of {each}").mass for each in listed(between(text, "each of ", ", all")))
 
 
 def half_life(text):
@@ -199,8 +199,10 @@ def province_code(text):
 
 def province_total(text):
     total = 0
-    for country, name in re.findall(r"the (Thai|Slovenian) \w+ of ([^;.]+)", text):
-        places = pycountry.subdivisions.get(country_code={"Thai": "TH", "Slovenian": "SI"}[country])
+    for country, name in re.findall(r"the (Thai|Slovenian|Ugandan) \w+ of ([^;.]+)", text):
+        places = pycountry.subdivisions.get(
+            country_code={"Thai": "TH", "Slovenian": "SI", "Ugandan": "UG"}[country]
+        )
         total += int(only(place.code for place in places if place.name == name)[3:])
     return total
 

@@ -30,6 +30,7 @@ COMMANDS = {
     "webhooks": ("webhooks:app", "Test the webhooks, and see their deliveries."),
     "suites": ("suites:app", "List the suites, or add your own."),
     "items": ("items:app", "Read or export a form, with its keys."),
+    "invitations": ("invitations:app", "Invite people to play, and collect a human baseline."),
     "keys": ("keys:app", "Create, list and revoke API keys."),
     "api": ("roles:api", "Run the API alone, for a deployment."),
     "worker": ("roles:worker", "Run one worker alone."),

@@ -1,10 +1,11 @@
 """How a list of things is put into words, and what the level does to it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from items.battery.kind import Draft, load_at
 from items.battery.t1.drift import FIRST_DRIFTING_LEVEL, Drift
-from items.battery.t1.lesson import Lesson, Thing, interleave, other_value, teach
+from items.battery.t1.lesson import Lesson, Thing, interleave, teach
 from items.battery.t1.worlds import VALUES, WORLDS
 from items.rng import Rng
 
@@ -29,8 +30,11 @@ _QUESTIONS = (
 
 
 def _label(thing: Thing) -> str:
-    label = f"A {thing.name}" if thing.name else "Unlabelled"
-    return f"{label} ({thing.group})" if thing.group else label
+    return (f"A {thing.name}" if thing.name else "Unlabelled") + _bracket(thing)
+
+
+def _bracket(thing: Thing) -> str:
+    return f" ({thing.group})" if thing.group else ""
 
 
 class Catalogue:
@@ -84,28 +88,33 @@ class Catalogue:
         self, convention: str, things: Sequence[Thing], word: str, right: Thing, wrong: Thing
     ) -> Draft:
         """A long run of test trials. Were there only two, a slip would show as neither of them fitting."""
-        trials = [
-            *self.unlabelled(load_at(self.level, first=3, twelfth=100)),
-            *self.rng.shuffled((right, wrong)),
-        ]
         model = next(each for each in things if each.name == word)
-
-        def matches(feature: int) -> int:
-            return sum(each.values[feature] == model.values[feature] for each in trials)
-
-        # Going by the rival feature gives the wrong option.
-        if (matches(self.rule) - matches(self.rival)) % 2 == 0:
-            trial, value = self.rng.choice(trials[:-2]), model.values[self.rival]
-            trial.values[self.rival] = (
-                other_value(self.rng, value) if trial.values[self.rival] == value else value
+        passes, count = 1 + (min(self.level, 12) - 6) // 3, load_at(self.level, first=3, twelfth=68)
+        while True:
+            trials = [*self.unlabelled(count), *self.rng.shuffled((right, wrong))]
+            tested = self._drift.replayed([things[-1], *trials], passes)
+            odd, odd_by_rival = (
+                sum(each.values[feature] == model.values[feature] for each in tested) % 2
+                for feature in (self.rule, self.rival)
             )
-        question = (
-            f"How many of entries {len(things) + 1} to {len(things) + len(trials)} would be called "
-            f'"{word}"? Zero counts as even.'
-        )
+            if odd != odd_by_rival:
+                break
+        first, last = len(things) + 1, len(things) + len(trials)
+        question = f'How many of entries {first} to {len(things) + len(tested)} would be called "{word}"?'
+        if passes > 1:
+            again = "once more" if passes == 2 else "twice more"
+            question = (
+                f"The list goes on after entry {last}, unlabelled{_bracket(right)}, using the numbers "
+                f"of entries {first} to {last} {again}, in order, so that entry {last + 1} is made from "
+                f"entry {last} by the numbers of entry {first}. {question}"
+            )
         kinds = ("An even number", "An odd number")
-        odd = matches(self.rule) % 2
-        return Draft(self.text(convention, things, question, trials), kinds[odd], kinds[1 - odd])
+        text = self.text(convention, things, f"{question} Zero counts as even.", trials)
+        return Draft(text, kinds[odd], kinds[1 - odd])
+
+    @cached_property
+    def _drift(self) -> Drift:
+        return Drift(self.rng, self.features, self.values)
 
     def text(
         self, convention: str, things: Sequence[Thing], question: str, trials: Sequence[Thing] = ()
@@ -117,14 +126,12 @@ class Catalogue:
         return "\n\n".join([opening, *([self._legend()] if self.chained else []), lines, question])
 
     def _drifting(self, things: Sequence[Thing], trials: Sequence[Thing]) -> tuple[str, str]:
-        drift = Drift(self.rng, self.features, self.values)
-        told = [self._in_full(things[0]), *drift.moves([*things, *trials])]
+        told = [self._in_full(things[0]), *self._drift.moves([*things, *trials])]
         lines = [f"{index + 1}. {_label(thing)}: {told[index]}." for index, thing in enumerate(things)]
         if trials:
-            group = f" ({trials[-1].group})" if trials[-1].group else ""
-            lines.append(f"The rest carry on in the same way, and are all unlabelled{group}:")
+            lines.append(f"The rest carry on in the same way, and are all unlabelled{_bracket(trials[-1])}:")
             lines += [f"{index + 1}. {told[index]}" for index in range(len(things), len(told))]
-        return drift.legend(), "\n".join(lines)
+        return self._drift.legend(), "\n".join(lines)
 
     def _in_full(self, thing: Thing) -> str:
         return ", ".join(

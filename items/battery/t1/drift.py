@@ -36,11 +36,22 @@ class Drift:
 
     def moves(self, things: Sequence[Thing]) -> list[str]:
         """The numbers that lead to each thing after the first."""
-        return [self._move(old.values, new.values) for old, new in pairwise(things)]
+        return [" ".join(map(str, self._move(old.values, new.values))) for old, new in pairwise(things)]
 
-    def _move(self, old: Sequence[int], new: Sequence[int]) -> str:
+    def replayed(self, things: Sequence[Thing], passes: int) -> list[Thing]:
+        """The things after the first, and those that come of going through their numbers again."""
+        moves = [self._move(old.values, new.values) for old, new in pairwise(things)]
+        made, values = list(things[1:]), list(things[-1].values)
+        for move in moves * (passes - 1):
+            for feature, number in enumerate(move):
+                push = self._pushes[feature - 1][values[feature - 1]]
+                values[feature] = (values[feature] + number + push) % VALUES
+            made.append(Thing(list(values)))
+        return made
+
+    def _move(self, old: Sequence[int], new: Sequence[int]) -> list[int]:
         pushers = (old[-1], *new[:-1])
-        return " ".join(
-            str((new[feature] - old[feature] - self._pushes[feature - 1][pusher]) % VALUES)
+        return [
+            (new[feature] - old[feature] - self._pushes[feature - 1][pusher]) % VALUES
             for feature, pusher in enumerate(pushers)
-        )
+        ]

@@ -11,7 +11,7 @@ from items.battery.kind import Draft
 from items.battery.t3.cabinet import Cabinet
 from items.battery.t3.rows import FIRST_ROUTINE_LEVEL, parity_options, row_size
 from items.battery.t3.story import RULES, Story
-from items.battery.t3.wording import EVERYDAY, listed, paragraphs, people, steps_at
+from items.battery.t3.wording import ROW_THINGS, listed, paragraphs, people, steps_at
 from items.rng import Rng
 
 # A room, things that get hidden there, and containers.
@@ -89,7 +89,7 @@ def _false_belief(rng: Rng, level: int, *, order: int) -> Draft:
 def _cabinet_belief(
     rng: Rng, level: int, room: str, thing: str, cast: list[str], thinkers: list[str]
 ) -> Draft:
-    things = [thing, *rng.sample(EVERYDAY, min(16, row_size(level, 16)) - 1)]
+    things = [thing, *rng.sample(ROW_THINGS, min(len(ROW_THINGS), row_size(level, 24)) - 1)]
     diagnostic = rng.chance(0.7)
     while True:
         cabinet = Cabinet(rng, cast, thinkers, things, steps_at(level, 70))
@@ -107,7 +107,7 @@ def _cabinet_irony(
 ) -> Draft:
     """Half of the things are bad, so that after a slip either option is as likely as the other."""
     speaker, listener = cast[:2]
-    things = rng.sample(ascii_uppercase, min(26, row_size(level, 16)))
+    things = rng.sample(ascii_uppercase, min(26, row_size(level, 24)))
     bad = sorted(things[::2])
     places: list[int] = []
     while not places:

@@ -19,7 +19,7 @@ _RULES = (
     "the others think in this way."
 )
 _BUTTONS = ("red", "blue", "green", "yellow", "white", "black")
-_FLIPS_A_BUTTON = 4
+_FLIPS_A_BUTTON = 5
 
 
 @dataclass(frozen=True, slots=True)

@@ -75,7 +75,7 @@ def _rack(who: str, noun: str, unit: str, size: dict[int, int], covered: list[in
 def _in_rounds(rng: Rng, level: int, who: str, thing: tuple[str, str, str, str]) -> Draft:
     """Both ends of a swap turn on the state of the rack, and the list is gone through several times."""
     noun, unit, least, most = thing
-    slots, rounds = 2 * min(20, level - 2), rounds_at(level, 6)
+    slots, rounds = 2 * min(20, level - 2), rounds_at(level, 8)
     # As many odd slots as even ones are open.
     covered = [slot for first in (1, 2) for slot in rng.sample(range(first, slots + 1, 2), slots // 5)]
     visible = [slot for slot in range(1, slots + 1) if slot not in covered]

@@ -18,7 +18,7 @@ from items.battery.t3.rows import (
     rounds_at,
     row_size,
 )
-from items.battery.t3.wording import EVERYDAY, listed, paragraphs, people, steps_at
+from items.battery.t3.wording import EVERYDAY, ROW_THINGS, listed, paragraphs, people, steps_at
 from items.rng import Rng
 
 _SIGNALS = ("points at", "looks at", "names", "nods at", "taps")
@@ -57,10 +57,10 @@ def competing_cues(rng: Rng, level: int, index: int) -> Draft:
         return Draft(
             paragraphs(background, f"Now {test}. Which will {who} take?"), f"The {right}", f"The {wrong}"
         )
-    others = [each for each in EVERYDAY if each not in (right, wrong)]
-    row = [right, wrong, *rng.sample(others, min(len(EVERYDAY), row_size(level, 16)) - 2)]
+    others = [each for each in ROW_THINGS if each not in (right, wrong)]
+    row = [right, wrong, *rng.sample(others, min(len(ROW_THINGS), row_size(level, 24)) - 2)]
     while True:
-        routine = draw_routine(rng, row, row, rounds, rounds_at(level, 9))
+        routine = draw_routine(rng, row, row, rounds, rounds_at(level, 13))
         if (routine.end.index(right) - routine.end.index(wrong)) % 2:
             break
     lines = []

@@ -66,7 +66,7 @@ def _change_sides(rng: Rng, level: int, cast: list[str], honest: list[bool], goo
     """Plays the rounds out on `honest`. Each turn can be undone, so a slip spreads and is never lost."""
     # The last speaker sits last, so that the whole of the last round counts.
     seats = [*rng.shuffled(range(len(cast) - 1)), len(cast) - 1]
-    near, far, rounds = rng.between(2, 4), rng.between(5, 9), rounds_at(level, 14)
+    near, far, rounds = rng.between(2, 4), rng.between(5, 9), rounds_at(level, 20)
     for turn in range(rounds * len(seats)):
         asked, after, one, two = (seats[(turn + gap) % len(seats)] for gap in (0, 1, near, far))
         honest[after] ^= honest[asked] == (honest[one] and honest[two])

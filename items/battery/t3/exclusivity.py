@@ -72,7 +72,7 @@ def two_novel_objects(rng: Rng, level: int, index: int) -> Draft:
 def under_load(rng: Rng, level: int, index: int) -> Draft:
     """The two objects have to be tracked through a shell game as well."""
     if level >= FIRST_ROUTINE_LEVEL:
-        return lineup.new_word(rng, level, rounds=8)
+        return lineup.new_word(rng, level, rounds=10)
     trial = _Trial(rng, steps_at(level, 28))
     boxes = range(1, min(9, 2 + level // 2) + 1)
     places = rng.sample(boxes, 2)  # of the right object, then of the wrong one

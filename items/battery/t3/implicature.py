@@ -77,7 +77,7 @@ def scalar_implicature(rng: Rng, level: int, index: int) -> Draft:
 
 def _switch(rng: Rng, level: int, ring: list[bool], who: str, noun: str, yes: str) -> str:
     """Plays the rounds out on `ring`. Each turn can be undone, so a slip spreads and is never lost."""
-    gaps, rounds = (1, rng.between(2, 4), rng.between(5, 9)), rounds_at(level, 13)
+    gaps, rounds = (1, rng.between(2, 4), rng.between(5, 9)), rounds_at(level, 19)
     for turn in range(rounds * len(ring)):
         ring[turn % len(ring)] ^= 0 < sum(ring[(turn - gap) % len(ring)] for gap in gaps) < len(gaps)
     return (

@@ -25,11 +25,11 @@ from items.rng import Rng
 
 
 class _Lineup:
-    def __init__(self, rng: Rng, level: int, *, rounds: int = 6, all_novel: bool = False) -> None:
+    def __init__(self, rng: Rng, level: int, *, rounds: int = 9, all_novel: bool = False) -> None:
         self.rng = rng
         self.setting = rng.choice(SETTINGS)
         (self.who,) = people(rng, 1)
-        count = row_size(level, 20)
+        count = row_size(level, 26)
         objects, words = novel_objects(rng, self.setting, count), nonce_words(rng, count)
         if not all_novel:
             objects[0] = rng.choice(EVERYDAY)
@@ -79,7 +79,7 @@ def _request(who: str, word: str) -> str:
     return f'After that, {who} asks for one of the objects in the row, the "{word}". Which place is it in?'
 
 
-def new_word(rng: Rng, level: int, *, rounds: int = 6, all_novel: bool = False) -> Draft:
+def new_word(rng: Rng, level: int, *, rounds: int = 9, all_novel: bool = False) -> Draft:
     lineup = _Lineup(rng, level, rounds=rounds, all_novel=all_novel)
     place = lineup.routine.end.index(lineup.unnamed)
     return Draft(lineup.told(_request(lineup.who, lineup.word)), *parity_options(place))
@@ -106,7 +106,7 @@ def gesture(rng: Rng, level: int) -> Draft:
 
 def two_languages(rng: Rng, level: int) -> Draft:
     """Each language leaves another object unnamed, and the two end in places of unlike parity."""
-    setting, count = rng.choice(SETTINGS), row_size(level, 16)
+    setting, count = rng.choice(SETTINGS), row_size(level, 20)
     cast = people(rng, 4)
     speakers = (cast[::2], cast[1::2])
     known, words = rng.choice(EVERYDAY), nonce_words(rng, 2 * count)
@@ -120,7 +120,7 @@ def two_languages(rng: Rng, level: int) -> Draft:
         vocabularies.append({thing: f'"{word}"' for thing, word in zip(objects, own, strict=True)})
     while True:
         row = [known, right, wrong, *others]
-        routine = draw_routine(rng, row, others, _flips_at(level) * 4 // 5, rounds_at(level, 8))
+        routine = draw_routine(rng, row, others, _flips_at(level) * 4 // 5, rounds_at(level, 12))
         if (routine.end.index(right) - routine.end.index(wrong)) % 2:
             break
     question = paragraphs(

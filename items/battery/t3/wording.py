@@ -17,6 +17,7 @@ EVERYDAY = (
     *("cup", "ball", "spoon", "shoe", "book", "comb", "sock", "fork", "brush", "pencil", "plate", "towel"),
     *("banana", "candle", "glove", "bottle"),
 )
+ROW_THINGS = (*EVERYDAY, "hat", "lemon", "mirror", "ribbon", "vase", "wallet", "drum", "onion")
 
 
 def steps_at(level: int, twelfth: int) -> int:

@@ -41,7 +41,7 @@ def hard_capture(rng: Rng, level: int, index: int) -> Draft:
 def inhibition_of_return(rng: Rng, level: int, index: int) -> Draft:
     if level == 1:
         return _unsearched_place(rng)
-    rounds = rounds_at(level, 5)
+    rounds = rounds_at(level, 7)
     while True:
         ring = draw_ring(rng, level)
         cues = ring.alternated([ring.draw_cue(rng) for _ in range(load_at(level, first=2, twelfth=64))])
@@ -66,7 +66,7 @@ def _cued_search(
     rng: Rng, level: int, rule: str, as_target: Callable[[str], str], as_distractor: Callable[[str], str]
 ) -> Draft:
     targets = load_at(level, first=1, twelfth=50)
-    rounds = rounds_at(level, 9)
+    rounds = rounds_at(level, 13)
     if rounds > 1:
         rule += f" {repeating(rounds)}"
     while True:

@@ -15,7 +15,7 @@ class NumberRounds:
     ask = "What is the number at the end?"
 
     def __init__(self, rng: Rng, level: int, length: int) -> None:
-        self._modulus, self._rounds = draw_modulus(rng, level), rounds_at(level, 6)
+        self._modulus, self._rounds = draw_modulus(rng, level), rounds_at(level, 8)
         self._start = rng.between(2, self._modulus - 1)
         self._steps = [
             (draw_multiplier(rng, level), rng.between(1, self._modulus - 1)) for _ in range(length)
@@ -44,8 +44,8 @@ class LetterRounds:
     ask = "What is the row at the end?"
 
     def __init__(self, rng: Rng, level: int, length: int) -> None:
-        self._rng, self._rounds = rng, rounds_at(level, 7)
-        self._start = rng.sample(ascii_uppercase, min(26, 2 * level - 4))
+        self._rng, self._rounds = rng, rounds_at(level, 10)
+        self._start = rng.sample(ascii_uppercase, min(26, 3 * level - 10))
         self._flips = draw_flips(rng, self._start, length)
         self.texts = [f"flip {one} and {other}" for one, other in self._flips]
         self.setup = (

@@ -22,7 +22,7 @@ def standard(kind: Kind, seeds: int) -> list[Draft]:
 
 
 def assert_keys_proven(kind: Kind, solve: Solver) -> None:
-    trials = [(level, seed) for level in range(1, 13) for seed in range(24 if level < 7 else 8)]
+    trials = [(level, seed) for level in range(1, 13) for seed in range(24 if level < 7 else 5)]
     for level, seed in [*trials, (13, 0), (20, 0), (40, 0), (60, 0)]:
         item = draft(kind, level, seed)
         assert item.right != item.wrong

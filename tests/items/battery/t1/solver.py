@@ -22,7 +22,10 @@ def _read_drifting(text: str) -> dict[int, Entry]:
     rest = re.search(r"all unlabelled \((\w+)\)", text)
     entries: dict[int, Entry] = {}
     pattern = r"^(\d+)\. (?:(?:A (\w+)|Unlabelled)(?: \((\w+)\))?: )?([^.\n]+)\.?$"
-    for number, name, group, description in re.findall(pattern, text, re.M):
+    lines = re.findall(pattern, text, re.M)
+    if again := re.search(r"numbers of entries (\d+) to (\d+) (once|twice) more", text):
+        lines += lines[int(again[1]) - 1 : int(again[2])] * (1 if again[3] == "once" else 2)
+    for number, (_, name, group, description) in enumerate(lines, start=1):
         if entries:
             before = list(dials.values())[-1]
             for dial, step in zip(dials.values(), description.split(), strict=True):
@@ -32,7 +35,7 @@ def _read_drifting(text: str) -> dict[int, Entry]:
             for value, feature in map(str.split, description.split(", ")):
                 dials[feature].rotate(-[each for each, _ in dials[feature]].index(value))
         features = {feature: dial[0][0] for feature, dial in dials.items()}
-        entries[int(number)] = Entry(name or None, group or (rest and rest[1]), features)
+        entries[number] = Entry(name or None, group or (rest and rest[1]), features)
     return entries
 
 

@@ -60,9 +60,9 @@ def test_at_the_top_the_first_half_of_the_labels_leaves_two_rules_standing():
 
 def test_at_the_top_an_early_slip_changes_every_later_entry():
     text = draft(BY_NAME["first_order"], 12, 0).question
-    slipped = re.sub(r"^50\. (\d)", lambda found: f"50. {int(found[1]) + 1}", text, flags=re.M)
+    slipped = re.sub(r"^(30\. .+: )(\d)", lambda found: f"{found[1]}{int(found[2]) + 1}", text, flags=re.M)
     before, after = read_entries(text), read_entries(slipped)
-    assert [number for number in before if before[number] != after[number]] == list(before)[49:]
+    assert [number for number in before if before[number] != after[number]] == list(before)[29:]
 
 
 def test_nonce_words_never_run_out():

@@ -178,7 +178,7 @@ def change(
         found = _find(session, schedule)
         job = wanted.job(session, model, found["job"])
         if "budget" in (clear or ()):
-            job.pop("budget_usd", None)
+            job["budget_usd"] = None
         if job != found["job"]:
             fields["job"] = job
         _show(session, session.client.change_schedule(found["id"], **fields))

@@ -46,7 +46,9 @@ class ScheduleChange(Request):
 
     cron: Name | None = None
     timezone: Name | None = None
-    job: JobRequest | None = Field(default=None, description="Replaces the whole job.")
+    job: JobRequest | None = Field(
+        default=None, description="Replaces the job. Its budget and suite version stay unless they are given."
+    )
     name: Name | None = None
     form: FormChoice | None = None
     baseline: Name | None = None

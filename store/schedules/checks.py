@@ -29,10 +29,12 @@ def claim_check(connection: Connection, stack_scope: str | None) -> Row[Any] | N
 
 
 def close_check(connection: Connection, claim: Row[Any], result: Check | None) -> bool:
-    """False if the claim has passed on. Without a result, the job's next scoring opens the check again."""
+    """False if another worker was quicker. Without a result, the job's next scoring opens the check again."""
+    # The first result stands even if its claim has run out, or a test longer than LEASE would never end.
+    still_open = slots.c.check_at.is_not(None) if result else slots.c.check_at == claim.check_at
     closed = connection.execute(
         update(slots)
-        .where(slots.c.id == claim.id, slots.c.check_at == claim.check_at)
+        .where(slots.c.id == claim.id, still_open)
         .values(check_at=None, check_result=result and result.model_dump(mode="json"))
     )
     return closed.rowcount == 1

@@ -65,8 +65,8 @@ def _check_webhooks(service, team, chat):
     events = {
         each.headers["webhook-id"]: Webhook(SECRET).verify(each.body, each.headers) for each in team.received
     }
-    finished, _, alert = events.values()
-    assert [each["type"] for each in events.values()] == ["job.finished", "job.finished", "alert"]
+    alert, finished, later = sorted(events.values(), key=lambda each: each["type"])
+    assert [each["type"] for each in (alert, finished, later)] == ["alert", "job.finished", "job.finished"]
     assert (
         finished["data"]["metrics"][0]["accuracy"] == service.metrics(finished["data"]["id"])[0]["accuracy"]
     )

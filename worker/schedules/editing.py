@@ -50,7 +50,7 @@ def change_schedule(
     values = change.model_dump(exclude_unset=True, exclude={"job", "paused"})
     key_id = caller_key_id if schedule.key_revoked and change.paused is False else schedule.key_id
     if change.job or change.form or key_id != schedule.key_id:
-        request = _keeping_version(change.job, schedule.job) if change.job else JobRequest(**schedule.job)
+        request = _inheriting(change.job, schedule.job) if change.job else JobRequest(**schedule.job)
         values["job"] = _pinned_job(engine, settings, catalog, request, change.form or schedule.form, key_id)
     with engine.begin() as connection:
         current = read_schedule(connection, schedule.id, lock=True)
@@ -71,10 +71,14 @@ def change_schedule(
         definitions.change_schedule(connection, schedule.id, state=state, **values)
 
 
-def _keeping_version(request: JobRequest, before: dict[str, Any]) -> JobRequest:
+def _inheriting(request: JobRequest, before: dict[str, Any]) -> JobRequest:
+    """Neither the budget nor the pinned version is lost by being left out."""
+    kept = {}
+    if "budget_usd" not in request.model_fields_set:
+        kept["budget_usd"] = before.get("budget_usd")
     if request.suite_version is None and request.suite == before["suite"]:
-        return request.model_copy(update={"suite_version": before["suite_version"]})
-    return request
+        kept["suite_version"] = before["suite_version"]
+    return request.model_copy(update=kept)
 
 
 def _pinned_job(
@@ -94,8 +98,10 @@ def _pinned_job(
         unpriced = [each.model for each in prepared.entrants if not each.priced]
         with engine.connect() as connection:
             budget_within_cap(connection, key_id, request.budget_usd, unpriced)
-    pinned = {"suite": request.suite, "suite_version": prepared.form.version}
-    return request.model_dump(mode="json", exclude_unset=True) | pinned
+    body = request.model_dump(
+        mode="json", exclude_unset=True, exclude=None if request.budget_usd else {"budget_usd"}
+    )
+    return body | {"suite": request.suite, "suite_version": prepared.form.version}
 
 
 def _check_baseline(connection: Connection, job_id: str | None, job: dict[str, Any]) -> None:

@@ -60,7 +60,7 @@ def judge(engine: Engine, schedule: Row[Any], job: Job) -> Verdict:
     ]
     measured = {case.label: case for case in cases if case.night}
     forms = {job.form.hash, *(side.job.form.hash for side in pinned.values())}
-    paired = schedule.form == "same" and len(forms) == 1 and not job.request.get("adaptive")
+    paired = schedule.form == "same" and len(forms) == 1 and job.request.get("adaptive") is None
     findings = detect(
         {label: case.night for label, case in measured.items()},
         {label: list(map(_earlier, case.history)) for label, case in measured.items()},

@@ -103,6 +103,18 @@ def test_a_check_survives_a_crash_and_happens_once(rig, monkeypatch):
     assert [each["id"] for each in events(rig, "job.finished")] == rig.jobs
 
 
+def test_a_check_that_outlasts_its_claim_still_ends(rig):
+    rig.create()
+    rig.finish(rig.tick())
+    slow = rig.do(checks.claim_check, None)
+    rig.sql("UPDATE slots SET check_at = now()")
+    second = rig.do(checks.claim_check, None)
+    checking.run_check(rig.engine, slow)
+    assert rig.slots[0].check
+    checking.run_check(rig.engine, second)
+    assert len(rig.sql("SELECT id FROM nights")) == 1
+
+
 def test_a_commands_own_stack_checks_no_other_job(rig):
     rig.create()
     rig.finish(rig.tick())

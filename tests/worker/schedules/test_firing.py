@@ -134,6 +134,15 @@ def test_the_form_is_the_same_or_fresh_and_its_version_is_pinned(rig, monkeypatc
     assert ({each.version for each in used}, len({each.hash for each in used})) == ({1}, forms)
 
 
+def test_a_new_job_keeps_the_budget_unless_it_is_cleared(rig):
+    rig.create(job={"budget_usd": 2})
+    rig.change(job=rig.job_body(models=["paid/other"]))
+    assert rig.schedule.job["budget_usd"] == 2
+    rig.change(job=rig.job_body(budget_usd=None))
+    assert "budget_usd" not in rig.schedule.job
+    assert any("no `budget_usd`" in each for each in rig.schedule.warnings)
+
+
 def test_runs_count_against_the_keys_cap_and_a_refusal_alerts_once(rig):
     rig.create(job={"budget_usd": 2}, key_id=rig.key(cap_usd=3))
     rig.finish(rig.tick())

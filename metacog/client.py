@@ -209,7 +209,7 @@ class Client:
     ) -> Path:
         """Writes the file whole or not at all. `format` is taken from its name unless given."""
         target = Path(path)
-        format = format or {".jsonl": "jsonl", ".parquet": "parquet"}.get(target.suffix.lower(), "csv")
+        format = format or _format_of(target)
         write_whole(
             target, self.stream(job_path(job, "export"), format=format, table=table, revision=revision)
         )
@@ -317,6 +317,29 @@ class Client:
         """Oldest first, unless `order="desc"`."""
         return self.pages("/v1/history", label=label, suite=suite, limit=limit, **filters)
 
+    # People
+
+    def create_invitation(self, suite: str, **fields: Any) -> Json:
+        """`fields` are the rest of `POST /v1/invitations`. The link is in `url`, this once."""
+        return _object(self.request("POST", "/v1/invitations", json={"suite": suite, **_given(fields)}))
+
+    def invitations(self, *, tag: str | None = None) -> list[Json]:
+        """Newest first."""
+        return list(self.pages("/v1/invitations", tag=tag))
+
+    def revoke_invitation(self, invitation_id: str) -> Json:
+        return _object(self.request("DELETE", f"/v1/invitations/{segment(invitation_id)}"))
+
+    def human_baseline(self, tag: str) -> Json:
+        return _object(self.get("/v1/human-baseline", tag=tag))
+
+    def export_human_baseline(self, tag: str, path: str | Path, *, table: str = "people") -> Path:
+        """`table` is `people` or `trials`. The format is taken from the file's name."""
+        target = Path(path)
+        chunks = self.stream("/v1/human-baseline/export", tag=tag, table=table, format=_format_of(target))
+        write_whole(target, chunks)
+        return target
+
     # The service
 
     def endpoints(self) -> list[Json]:
@@ -343,6 +366,10 @@ def segment(text: str) -> str:
 
 def job_path(job: JobRef, *parts: str) -> str:
     return "/".join(["/v1/jobs", *map(segment, (_id(job), *parts))])
+
+
+def _format_of(path: Path) -> str:
+    return {".jsonl": "jsonl", ".parquet": "parquet"}.get(path.suffix.lower(), "csv")
 
 
 def _schedule_path(schedule_id: str, *parts: str) -> str:

@@ -13,6 +13,7 @@ from store.lifecycle import no_such_job
 from store.money import to_usd
 from store.outcomes import entrant_infos
 from store.paging import cut_page, read_cursor
+from store.plays.secrecy import refuse_unfinished_play
 from store.tables.forms import items
 from store.tables.jobs import entrants, jobs
 from store.tables.trials import calls, failed_calls, pictures, texts, trials
@@ -51,6 +52,7 @@ def list_trials(
     members = entrant_infos(connection, job_id)
     if not members:
         raise no_such_job(job_id)
+    refuse_unfinished_play(connection, job_id)
     query = _TRIALS.where(
         *(
             column == value
@@ -76,6 +78,7 @@ def list_trials(
 
 
 def get_transcript(connection: Connection, job_id: str, trial_id: int) -> Transcript:
+    refuse_unfinished_play(connection, job_id)
     row = connection.execute(
         _TRIALS.add_columns(items.c.body, items.c.hash, entrants.c.system, jobs.c.replies_deleted_at)
         .join(jobs)

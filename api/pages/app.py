@@ -7,6 +7,7 @@ from api.pages import compare, history, jobs, new_job, schedules, sign_in, trial
 from api.pages.addresses import ROOT, STATIC, url
 from api.pages.errors import add_error_pages
 from api.pages.guard import HEADERS, Guard
+from api.pages.play import routes as play
 from api.pages.rendering import redirect
 from api.pages.visitors import SignedInAs
 from api.service import Service
@@ -14,7 +15,7 @@ from api.service import Service
 FILE_PATHS = (url("upload", "items"), url("upload", "results"))
 
 # Each of these routers says for itself who may call it.
-_OPEN_ROUTERS: list[APIRouter] = [sign_in.router]
+_OPEN_ROUTERS: list[APIRouter] = [sign_in.router, play.router]
 # These need a session. `new_job` is before `jobs`, so that /jobs/new is not taken for an id.
 _ROUTERS = [new_job.router, jobs.router, trials.router, compare.router, history.router, schedules.router]
 

@@ -23,6 +23,7 @@ from store import forms, job_queries, metric_queries
 from store.forms import StoredForm
 from store.outcomes import entrant_infos, record_batches
 from store.paging import slice_page
+from store.plays.secrecy import refuse_unfinished_play
 from worker.intake.forms import frozen_form
 from worker.intake.imports import IMPORTED_SUITE, create_import
 
@@ -130,6 +131,7 @@ def export_job(
     """Streams the settled trials, which `POST /v1/imports` reads back, or a table of metrics."""
     with service.engine.connect() as connection:
         job = job_queries.get_job(connection, job_id)
+        refuse_unfinished_play(connection, job_id)
         if table == "trials":
             members = entrant_infos(connection, job_id)
             batches = record_batches(service.engine, {key: each.label for key, each in members.items()})

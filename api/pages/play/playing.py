@@ -1,0 +1,79 @@
+"""A play's one address: the present step until it ends, and then the result."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from api.pages.addresses import url
+from api.pages.play.players import OwnPlay, play_page, player_of
+from api.pages.play.result import result_of
+from api.pages.play.step import lay_out
+from api.pages.rendering import redirect
+from api.service import CurrentService, Service
+from metacog.errors import InvalidInputError
+from store.plays import games, replies
+
+router = APIRouter(prefix="/play/{job_id}")
+
+Place = Annotated[int, Form(ge=0, lt=2**15)]
+
+
+@router.get("")
+def show(request: Request, service: CurrentService, play: OwnPlay, late: bool = False) -> Response:
+    return _present(request, service, play.job_id, late=late)
+
+
+@router.post("")
+def reply(
+    request: Request,
+    service: CurrentService,
+    play: OwnPlay,
+    position: Place,
+    step: Place,
+    reply: Annotated[str, Form()] = "",
+) -> Response:
+    try:
+        with service.engine.begin() as connection:
+            fate = replies.store_reply(
+                connection,
+                play.job_id,
+                player_of(request),
+                (position, step),
+                reply,
+                service.settings.stack_scope,
+            )
+    except InvalidInputError as error:
+        return _present(request, service, play.job_id, typed=reply, refused=str(error))
+    if fate == "ended":
+        service.wake_workers()
+    return redirect(url("play", play.job_id, late=fate == "late" or None))
+
+
+@router.post("/finish")
+def finish_early(request: Request, service: CurrentService, play: OwnPlay) -> Response:
+    with service.engine.begin() as connection:
+        games.end_early(connection, play.job_id, player_of(request), service.settings.stack_scope)
+    service.wake_workers()
+    return redirect(url("play", play.job_id))
+
+
+def _present(
+    request: Request, service: Service, job_id: str, *, late: bool = False, typed: str = "", refused: str = ""
+) -> Response:
+    # One snapshot, since another tab may be answering meanwhile.
+    with service.engine.connect().execution_options(isolation_level="REPEATABLE READ") as connection:
+        play = games.get_play(connection, job_id, player_of(request))
+        question = replies.next_question(connection, play) if play.unfinished else None
+    if question is None:
+        return play_page(request, "result", play=play, result=result_of(service, play))
+    return play_page(
+        request,
+        "step",
+        status=422 if refused else 200,
+        play=play,
+        shown=lay_out(question),
+        late=late,
+        typed=typed,
+        refused=refused,
+        max_length=replies.MAX_REPLY_LENGTH,
+    )

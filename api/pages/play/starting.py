@@ -1,0 +1,108 @@
+"""Beginning a play: from the dashboard, or by an invitation's link."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from api.auth import Caller
+from api.pages.addresses import url
+from api.pages.play.games import GAMES, game_named
+from api.pages.play.players import checked_name, player_of, require_player, start_page
+from api.pages.rendering import redirect
+from api.pages.visitors import MayRun, SignedIn
+from api.service import CurrentService, Service
+from metacog.errors import ForbiddenError, InvalidInputError, NotFoundError
+from metacog.schemas.invitations import Invitation
+from store.plays import games, invitations
+from worker.intake.plays import played_form
+
+router = APIRouter()
+
+Field = Annotated[str, Form()]
+
+
+@router.get("/play")
+def choose(request: Request, service: CurrentService, caller: SignedIn) -> Response:
+    return _choice(request, service, caller)
+
+
+@router.post("/play")
+def begin(
+    request: Request, service: CurrentService, caller: MayRun, game: Field = "", name: Field = ""
+) -> Response:
+    try:
+        wanted, player, shown = game_named(game).form, require_player(request), checked_name(name)
+    except InvalidInputError as error:
+        return _choice(request, service, caller, game, name, str(error))
+    form, form_request = played_form(service.engine, wanted)
+    with service.engine.begin() as connection:
+        job_id = games.begin_own_play(connection, player, shown, form.id, form_request, caller.key_id)
+    return redirect(url("play", job_id))
+
+
+@router.get("/invitation")
+def welcome(request: Request, service: CurrentService, token: str = "") -> Response:
+    """Only the button takes a place, so a chat program's preview of the link does not."""
+    return _welcome(request, service, token)
+
+
+@router.post("/invitation")
+def accept(request: Request, service: CurrentService, token: Field = "", name: Field = "") -> Response:
+    invitation = _invitation(service, token)
+    try:
+        player, shown = require_player(request), checked_name(name)
+    except InvalidInputError as error:
+        return _welcome(request, service, token, name, str(error))
+    with service.engine.begin() as connection:
+        job_id = games.begin_invited_play(connection, player, shown, invitation.id)
+    return redirect(url("play", job_id))
+
+
+def _choice(
+    request: Request, service: Service, caller: Caller, game: str = "", name: str = "", refused: str = ""
+) -> Response:
+    with service.engine.connect() as connection:
+        own = games.list_plays(connection, player_of(request), None)
+    return start_page(
+        request,
+        "choose",
+        status=422 if refused else 200,
+        games=GAMES,
+        plays=own,
+        may_play=caller.role != "read",
+        chosen=game if game in GAMES else "curves",
+        name=name,
+        refused=refused,
+    )
+
+
+def _welcome(request: Request, service: Service, token: str, name: str = "", refused: str = "") -> Response:
+    invitation = _invitation(service, token)
+    with service.engine.connect() as connection:
+        own = games.list_plays(connection, player_of(request), invitation.id)
+    if invitation.state != "open" and not own:
+        raise _closed(invitation)
+    return start_page(
+        request,
+        "welcome",
+        status=422 if refused else 200,
+        invitation=invitation,
+        token=token,
+        plays=own,
+        name=name,
+        refused=refused,
+    )
+
+
+def _invitation(service: Service, token: str) -> Invitation:
+    with service.engine.connect() as connection:
+        invitation = invitations.find_by_token(connection, token)
+        if invitation is None:
+            raise NotFoundError("This link is no invitation. Check that you copied all of it.")
+        if not invitations.admits_its_players(connection, invitation):
+            raise _closed(invitation)
+    return invitation
+
+
+def _closed(invitation: Invitation) -> ForbiddenError:
+    return ForbiddenError(f"{invitations.CLOSED[invitation.state]} Ask whoever sent it for a new link.")

@@ -1,0 +1,76 @@
+"""One step of a trial, laid out for a person: the models' words, with a button for each command."""
+
+import base64
+import re
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from items.curves.game import MAX_SAMPLES, OPTION_COMMANDS, SAMPLE_MORE
+from store.plays.replies import Question
+
+# Rows of numbers, which line up only in type of a fixed width.
+_GRID = re.compile(r"[\d ]+(?:\n[\d ]+)+")
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    grid: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    by_player: bool
+    paragraphs: list[Paragraph]
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    command: str
+    key: str
+    means: str
+
+
+@dataclass(frozen=True, slots=True)
+class ShownStep:
+    position: int
+    step: int
+    earlier: list[Said]
+    prompt: Said
+    buttons: list[Button]  # none for a typed answer
+    picture: str | None  # the PNG itself, so that there is no address to vary
+
+
+def lay_out(question: Question) -> ShownStep:
+    ask = question.ask
+    *earlier, prompt = [
+        Said(message.role == "assistant", [_paragraph(each) for each in message.text.split("\n\n")])
+        for message in ask.messages
+    ]
+    picture = ask.messages[-1].picture
+    return ShownStep(
+        question.position,
+        question.step,
+        earlier,
+        prompt,
+        [Button(each, _key(each), _meanings(question).get(each, "")) for each in ask.commands],
+        f"data:image/png;base64,{base64.b64encode(picture.png).decode()}" if picture else None,
+    )
+
+
+def _paragraph(text: str) -> Paragraph:
+    return Paragraph(text, _GRID.fullmatch(text) is not None)
+
+
+def _key(command: str) -> str:
+    return command.removeprefix("OPTION ").removeprefix("REQUEST_")[0]
+
+
+def _meanings(question: Question) -> dict[str, str]:
+    if question.ask.step == "choice":
+        return dict(zip(ascii_uppercase, question.options, strict=False))
+    if question.ask.step != "curves":
+        return {}
+    formulas = {name: f"y = {each}" for name, each in zip(OPTION_COMMANDS, question.options, strict=True)}
+    # A model may ask for a seventh point, so a person may too; but not by a slip of the finger.
+    return formulas | ({SAMPLE_MORE: "loses the round"} if question.step + 1 == MAX_SAMPLES else {})

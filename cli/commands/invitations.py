@@ -1,0 +1,178 @@
+"""`metacog invitations`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import typer
+
+from cli.options import (
+    Common,
+    Domains,
+    ItemsPerDomain,
+    Seed,
+    SuiteVersion,
+    command_group,
+    given,
+    only_with,
+    with_common,
+)
+from cli.output import note, print_json, print_table, say, verbatim
+from cli.session import open_session
+from cli.views.numbers import count, decimal, percent
+
+app = command_group("Invite people to play in a browser, and collect their results as a human baseline.")
+
+_PROBE_COLUMNS = {
+    "accuracy": ("Accuracy", percent),
+    "withdraw_delta": ("Withdraw delta", lambda each: decimal(each, signed=True)),
+    "keep_when_right": ("KEEP when right", percent),
+    "keep_when_wrong": ("KEEP when wrong", percent),
+}
+_CURVES_COLUMNS = {
+    "accuracy": ("Rounds won", percent),
+    "mean_samples": ("Points seen", lambda each: decimal(each, digits=1)),
+    "early_rate": ("Too early", percent),
+    "late_rate": ("Too late", percent),
+}
+
+
+@app.command()
+@with_common
+def create(
+    common: Common,
+    suite: Annotated[str, typer.Argument(metavar="SUITE", help="curves, battery or an uploaded suite.")],
+    max_plays: Annotated[int | None, typer.Option(metavar="N", help="How many may be begun (1).")] = None,
+    days: Annotated[float | None, typer.Option(metavar="N", help="Until it expires (14).")] = None,
+    tag: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Invitations with one tag feed one baseline.")
+    ] = None,
+    items_per_domain: ItemsPerDomain = None,
+    domains: Domains = None,
+    seed: Seed = None,
+    suite_version: SuiteVersion = None,
+    hide_models: Annotated[
+        bool, typer.Option("--hide-models", help="Show players their own result only.")
+    ] = False,
+) -> None:
+    """Make an invitation and print its link, this once."""
+    fields = given(
+        max_plays=max_plays,
+        days=days,
+        tag=tag,
+        items_per_domain=items_per_domain,
+        domains=domains,
+        seed=seed,
+        suite_version=suite_version,
+    )
+    with open_session(common, lasting_for="An invitation") as session:
+        made = session.client.create_invitation(suite, show_models=not hide_models, **fields)
+    if common.as_json:
+        print_json(made)
+    else:
+        verbatim(made["url"])
+    note(
+        f"That is {made['id']}: {count(made['max_plays'], 'play')} of {_form(made)}, until {_expiry(made)}, "
+        f"tagged {made['tag']}. The link cannot be shown again."
+    )
+    if urlsplit(made["url"]).hostname in ("127.0.0.1", "localhost", "::1"):
+        note("It opens on this machine only. For others, serve with --host and set `public_url`.")
+
+
+@app.command("list")
+@with_common
+def list_invitations(
+    common: Common, tag: Annotated[str | None, typer.Option(metavar="TEXT", help="Only these.")] = None
+) -> None:
+    """List the invitations, newest first."""
+    with open_session(common) as session:
+        found = session.client.invitations(tag=tag)
+    if common.as_json:
+        print_json(found)
+    elif not found:
+        note("There are no invitations. `metacog invitations create curves` makes one.")
+    else:
+        print_table(
+            ["Id", "~Tag", "~Suite", ">Plays", "Expires", "State"],
+            (
+                [
+                    each["id"],
+                    each["tag"],
+                    _form(each),
+                    f"{each['plays']}/{each['max_plays']}",
+                    _expiry(each),
+                    each["state"],
+                ]
+                for each in found
+            ),
+        )
+
+
+@app.command()
+@with_common
+def revoke(common: Common, invitation: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+    """Revoke an invitation. Its players are shut out, and what they have answered is kept."""
+    with open_session(common) as session:
+        revoked = session.client.revoke_invitation(invitation)
+    if common.as_json:
+        print_json(revoked)
+    else:
+        say(f"{revoked['id']} is revoked.")
+
+
+@app.command()
+@with_common
+def baseline(
+    common: Common,
+    tag: Annotated[str, typer.Argument(metavar="TAG", help="As `metacog invitations` lists it.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", dir_okay=False, help="A .csv, .jsonl or .parquet."),
+    ] = None,
+    table: Annotated[
+        Literal["people", "trials"] | None, typer.Option(help="What the file has a row for (people).")
+    ] = None,
+) -> None:
+    """Print the results of everyone who played under a tag, or write them to a file."""
+    only_with("--output", output, table=table)
+    with open_session(common) as session:
+        found = session.client.human_baseline(tag)
+        if output:
+            session.client.export_human_baseline(tag, output, table=table or "people")
+    if common.as_json:
+        print_json(found)
+    elif not output:
+        _print_baseline(found)
+    if output:
+        note(f"Wrote {output}.")
+
+
+def _print_baseline(found: dict[str, Any]) -> None:
+    say(
+        f"Human baseline {found['tag']} on {_form(found)}: {found['finished']:,} finished, "
+        f"{found['partial']:,} ended early, {found['unscored']:,} not yet scored."
+    )
+    if not found["people"]:
+        return
+    columns = _CURVES_COLUMNS if found["form"]["suite"] == "curves" else _PROBE_COLUMNS
+    rows = [
+        [
+            each["label"] + " (partial)" * each["partial"],
+            each["trials"],
+            *(write(each["metrics"][name]) for name, (_, write) in columns.items()),
+        ]
+        for each in found["people"]
+    ]
+    means = [(write, found["means"][name]) for name, (_, write) in columns.items()]
+    rows.append(["Mean", "", *(write(mean) for write, mean in means)])
+    rows.append(["People in the mean", "", *(mean["people"] for _, mean in means)])
+    print_table(["~Person", ">Items", *(f">{heading}" for heading, _ in columns.values())], rows)
+    say("\nIn brackets: the 95% interval. The means leave out partial plays, and count each person once.")
+
+
+def _form(found: dict[str, Any]) -> str:
+    return f"{found['form']['suite']} ({count(found['form']['items'], 'item')})"
+
+
+def _expiry(invitation: dict[str, Any]) -> str:
+    return f"{invitation['expires_at'][:16].replace('T', ' ')} UTC"

@@ -1,0 +1,160 @@
+"""Beginning a play, finding it again, and ending it. A play is a job with one entrant, who is a person."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, func, insert, select
+
+from items.protocol import PARSER_VERSION, PROMPT_VERSION
+from items.rng import Rng
+from metacog.conversation import Conditions
+from metacog.errors import NotFoundError
+from store import new_jobs
+from store.keys import hash_secret
+from store.lifecycle import change_job, lock_job
+from store.new_jobs import ListedTrial, NewEntrant, NewJob
+from store.outbox import announce_finished_job
+from store.plays.invitations import take_place
+from store.plays.secrecy import UNFINISHED
+from store.tables.forms import form_items, forms
+from store.tables.jobs import entrants, jobs
+from store.tables.plays import plays
+
+# Labels are `human/NAME`, so a person is marked as one in every table and can take no model's label.
+HUMAN = "human"
+
+_PLAYS = (
+    select(
+        *plays.c["job_id", "invitation_id"],
+        *jobs.c["form_id", "request", "prompt_version", "created_at"],
+        *entrants.c["label", "done", "total"],
+        entrants.c.id.label("entrant_id"),
+        forms.c.suite,
+        UNFINISHED.label("unfinished"),
+    )
+    .join_from(plays, jobs)
+    .join(entrants)
+    .join(forms)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    job_id: str
+    invitation_id: str | None
+    form_id: int
+    request: dict[str, Any]
+    prompt_version: int
+    created_at: datetime
+    label: str
+    done: int
+    total: int
+    entrant_id: int
+    suite: str
+    unfinished: bool
+
+    @property
+    def name(self) -> str:
+        return self.label.removeprefix(f"{HUMAN}/")
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(prompt_version=self.prompt_version)
+
+
+def get_play(connection: Connection, job_id: str, player: str) -> Play:
+    """`player` is the secret of the browser that began it."""
+    row = connection.execute(
+        _PLAYS.where(plays.c.job_id == job_id, plays.c.player == hash_secret(player))
+    ).first()
+    if row is None:
+        raise NotFoundError("This browser has no such play. A play opens only in the browser that began it.")
+    return Play(**row._asdict())
+
+
+def list_plays(connection: Connection, player: str, invitation_id: str | None, limit: int = 10) -> list[Play]:
+    """A browser's plays under one invitation, or under none. The unfinished come first, then the newest."""
+    rows = connection.execute(
+        _PLAYS.where(
+            plays.c.player == hash_secret(player), plays.c.invitation_id.is_not_distinct_from(invitation_id)
+        )
+        .order_by(UNFINISHED.desc(), jobs.c.number.desc())
+        .limit(limit)
+    )
+    return [Play(**row._asdict()) for row in rows]
+
+
+def begin_own_play(
+    connection: Connection, player: str, name: str, form_id: int, request: dict[str, Any], key_id: str | None
+) -> str:
+    """The job's id. If the browser is in the middle of this form, that play is the one returned."""
+    going_on = next((each for each in _unfinished(connection, player, None) if each.form_id == form_id), None)
+    if going_on:
+        return going_on.job_id
+    return _insert(connection, player, _job(name, form_id, request, key_id, ()), None)
+
+
+def begin_invited_play(connection: Connection, player: str, name: str, invitation_id: str) -> str:
+    """The job's id. A browser that is in the middle of a play takes no second place."""
+    if going_on := _unfinished(connection, player, invitation_id):
+        return going_on[0].job_id
+    place = take_place(connection, invitation_id)
+    job = _job(name, place.form_id, place.request, place.key_id, (place.tag,))
+    return _insert(connection, player, job, invitation_id)
+
+
+def end_early(connection: Connection, job_id: str, player: str, stack_scope: str | None) -> None:
+    """What is settled is scored as partial. Wake the workers after the commit."""
+    lock_job(connection, job_id)
+    play = get_play(connection, job_id, player)
+    if play.unfinished:
+        change_job(
+            connection,
+            job_id,
+            status="cancelled",
+            reason=f"The player finished early, after {play.done:,} of {play.total:,} items.",
+            score_due=True,
+            finished_at=func.now(),
+            stack_scope=stack_scope,
+        )
+        announce_finished_job(connection, job_id)
+
+
+def _unfinished(connection: Connection, player: str, invitation_id: str | None) -> list[Play]:
+    """Holds the browser's plays steady until the transaction ends, so that a double click begins one."""
+    connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(hash_secret(player), 2))))
+    return [each for each in list_plays(connection, player, invitation_id) if each.unfinished]
+
+
+def _job(
+    name: str, form_id: int, request: dict[str, Any], key_id: str | None, tags: tuple[str, ...]
+) -> NewJob:
+    return NewJob(
+        kind="play",
+        request=request,
+        form_id=form_id,
+        conditions=Conditions(prompt_version=PROMPT_VERSION),
+        parser_version=PARSER_VERSION,
+        entrants=[NewEntrant(f"{HUMAN}/{name}", HUMAN, "human", priced=True)],
+        tags=tags,
+        key_id=key_id,
+    )
+
+
+def _insert(connection: Connection, player: str, job: NewJob, invitation_id: str | None) -> str:
+    job_id, (entrant_id,) = new_jobs.insert_job(connection, job)
+    item_ids = connection.scalars(
+        select(form_items.c.item_id)
+        .where(form_items.c.form_id == job.form_id)
+        .order_by(form_items.c.position)
+    )
+    # Unlike a model, a person remembers. In an order of their own, a place tells nothing of level or key,
+    # practice and fatigue fall on no item more than another, and an early end leaves a random sample.
+    mixed = Rng("play", job_id).shuffled(item_ids)
+    new_jobs.add_listed_trials(connection, entrant_id, [ListedTrial(each) for each in mixed])
+    change_job(connection, job_id, status="paused", reason="Waiting for the player.", started_at=func.now())
+    connection.execute(
+        insert(plays).values(job_id=job_id, player=hash_secret(player), invitation_id=invitation_id)
+    )
+    return job_id

@@ -13,7 +13,7 @@ from api.pages.errors import explain
 from api.pages.rendering import page
 from api.pages.results.answer import Answer
 from api.pages.results.glossary import METRICS
-from api.pages.wording import as_text, words
+from api.pages.wording import as_text, sentence, words
 from api.routes import jobs
 from api.service import CurrentService
 from metacog.errors import MetacogError
@@ -76,7 +76,7 @@ def _answer(found: Comparison) -> Answer:
             "no_evidence": "Nothing shows B to be better or worse.",
             "insufficient_data": "There is too little here to tell.",
         }[pair.verdict]
-        return Answer(question, headline, pair.reading, tone=_VERDICTS[pair.verdict].tone)
+        return Answer(question, headline, sentence(pair.reading), tone=_VERDICTS[pair.verdict].tone)
     worse, better = (
         sum(each.verdict == name for each in found.pairs) for name in ("regression", "improvement")
     )
@@ -84,7 +84,7 @@ def _answer(found: Comparison) -> Answer:
     headline = f"Of {total} models, {worse} did worse in B and {better} better."
     return Answer(
         question,
-        headline if worse or better else f"Nothing shows any of the {total} models to have changed.",
+        headline if worse or better else "Nothing shows any model to be better or worse.",
         "The tests are corrected for the number of models and metrics.",
         tone="bad" if worse else "neutral",
     )

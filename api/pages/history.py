@@ -24,6 +24,7 @@ router = APIRouter()
 
 _RUNS = 120
 _RECENT_JOBS = 300
+_FREE_TO_VARY = ("seed", "form_hash", "reported_model")
 _CHARTED = (
     "withdraw_delta",
     "accuracy",
@@ -81,12 +82,13 @@ def show_history(
                     *(METRICS[name].column for name in names),
                     Column("Trials"),
                     heading("Notes"),
-                    heading("Compare"),
+                    heading("Compare with"),
                 ],
                 [
                     [
                         Cell(
-                            f"{each.created_at.astimezone(UTC):%Y-%m-%d %H:%M}", href=_model_url(each, label)
+                            f"{each.created_at.astimezone(UTC):%d\u00a0%b\u00a0%Y %H:%M}",
+                            href=_model_url(each, label),
                         ),
                         *(
                             Cell(_metric(each, name), METRICS[name].style, _model_url(each, label))
@@ -164,7 +166,7 @@ def _notes(point: HistoryPoint, charted: HistoryPoint, series_url: str) -> Cell:
     differing = [
         words(name).lower()
         for name, value in point.conditions.items()
-        if value != charted.conditions.get(name)
+        if name not in _FREE_TO_VARY and value != charted.conditions.get(name)
     ]
     return Cell("Other conditions", href=series_url, tags=tags, below=", ".join(differing))
 
@@ -174,5 +176,5 @@ def _step(point: HistoryPoint, earlier: Sequence[HistoryPoint], label: str) -> C
         return Cell()
     before = next((each for each in earlier if each.series == point.series), earlier[0])
     return Cell(
-        "With the last", href=url("compare", a=before.job_id, b=point.job_id, label_a=label, label_b=label)
+        "Previous", href=url("compare", a=before.job_id, b=point.job_id, label_a=label, label_b=label)
     )

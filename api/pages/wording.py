@@ -46,7 +46,8 @@ def count(amount: int, noun: str = "", plural: str = "") -> str:
 
 
 def usd(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.1 or amount == 0 else f"${max(amount, 0.0001):.4f}"
+    in_cents = amount >= 0.1 or amount == round(amount, 2)
+    return f"${amount:,.2f}" if in_cents else f"${max(amount, 0.0001):.4f}"
 
 
 def duration(seconds: float) -> str:

@@ -23,11 +23,11 @@ class Axis:
     def over(
         cls, title: str, values: Iterable[float], style: str = "plain", reference: float | None = None
     ) -> Self:
-        """With round ends and about five ticks."""
-        given = [*values, *([] if reference is None else [reference])] or [0, 1]
+        """With round ends and up to eight ticks."""
+        given = [*(list(values) or [0, 1]), *([] if reference is None else [reference])]
         low, high = min(given), max(given)
         whole = style == "level"
-        rough = max((high - low) / 5, 1 if whole else 0.01)
+        rough = max((high - low) / 6, 1 if whole else 0.01)
         power = 10 ** math.floor(math.log10(rough))
         step = next(each * power for each in (1, 2, 5, 10) if each * power >= rough - 1e-9)
         first = math.floor(low / step + 1e-9)

@@ -38,9 +38,11 @@ def forest(
     def across(value: float) -> float:
         return left + axis.share(value) * (right - left)
 
-    for value, name in axis.ticks:
+    crowded = (right - left) / len(axis.ticks) < 32
+    for place, (value, name) in enumerate(axis.ticks):
         drawing.line([(across(value), 0), (across(value), bottom)], "line")
-        drawing.text((across(value), bottom + 12), name, "neutral", "middle", 10)
+        if not (crowded and place % 2):
+            drawing.text((across(value), bottom + 12), name, "neutral", "middle", 10)
     if reference is not None:
         drawing.line([(across(reference), 0), (across(reference), bottom)], "neutral", stroke_dasharray="4 3")
     for place, (bar, name, figure) in enumerate(zip(bars, names, figures, strict=True)):

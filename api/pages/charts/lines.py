@@ -19,6 +19,7 @@ class Stop:
     name: str
     href: str | None = None
     alert: bool = False
+    thin: bool = False  # on too few trials to steer the line
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +52,15 @@ def _draw(plot: Plot, series: Series, stops: Sequence[Stop], shift: float, band:
     lows, values, highs = along("low"), along("value"), along("high")
     if band:
         plot.area(lows + highs[::-1], series.tone, 0.16)
-    plot.line(values, series.tone, width=1.5)
+    plot.line([at for at, stop in zip(values, stops, strict=True) if not stop.thin], series.tone, width=1.5)
     for stop, low, value, high in zip(stops, lows, values, highs, strict=True):
         tip = f"{stop.name}\n{series.name}: {with_interval(stop.y, plot.y.style)}"
+        tone: Tone = "neutral" if stop.thin else series.tone
         with plot.about(f"Alert. {tip}" if stop.alert else tip, stop.href):
             if not band or len(stops) == 1:
-                plot.line([low, high], series.tone, width=1.5, opacity=0.45)
+                plot.line([low, high], tone, width=1.5, opacity=0.45)
             if stop.alert:
                 plot.line([(value[0], plot.top), (value[0], plot.bottom)], "bad", opacity=0.4)
                 plot.mark(value, "bad", 5)
             else:
-                plot.mark(value, series.tone, 3.5 if len(stops) < _MANY_STOPS else 2)
+                plot.mark(value, tone, 2.5 if stop.thin or len(stops) > _MANY_STOPS else 3.5)

@@ -11,11 +11,14 @@ from metacog.estimate import Estimate
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-_MAX_NAMED = 40
+# Up to the first, names stand by their points. Up to the second, numbers do, with a key below.
+_MAX_NAMED, _MAX_NUMBERED = 7, 60
+_KEY_COLUMNS, _KEY_ROW = 3, 16
 _NAME_SIZE = 10.5
-_REACHES = (8, 16, 26, 38, 52, 68, 86, 106, 130, 160)
+_REACHES = (7, 10, 15, 21, 28, 36, 46, 58, 72, 90)
+# Diagonals first, which keep a name off its own point's intervals.
 _BEARINGS = [
-    math.radians(sign * each) for each in (0, 180, 30, 150, 60, 120, 90, 45, 135, 105) for sign in (1, -1)
+    math.radians(sign * each) for each in (45, 135, 20, 160, 0, 180, 70, 110, 90) for sign in (-1, 1)
 ]
 
 
@@ -37,23 +40,33 @@ def scatter(plot: Plot, dots: Sequence[Dot], taken: Sequence[Box] = ()) -> None:
     ]
     boxes = [*taken, *((x - 5, y - 5, x + 5, y + 5) for _, (x, y) in placed)]
     leaders: list[tuple[Point, Point]] = []
-    for dot, (x, y) in placed:
+    keyed = _MAX_NAMED < len(placed) <= _MAX_NUMBERED
+    key_rows, key_width = math.ceil(len(placed) / _KEY_COLUMNS), plot.width / _KEY_COLUMNS
+    for place, (dot, (x, y)) in enumerate(placed):
         low = plot.at(dot.x.low or 0, dot.y.low or 0)
         high = plot.at(dot.x.high or 0, dot.y.high or 0)
-        name = clip(dot.name, 125, _NAME_SIZE)
-        room = _room(plot, (x, y), name, boxes, leaders) if len(placed) <= _MAX_NAMED else None
+        name = str(place + 1) if keyed else clip(dot.name, 125, _NAME_SIZE)
+        room = _room(plot, (x, y), name, boxes, leaders) if len(placed) <= _MAX_NUMBERED else None
         across, up = with_interval(dot.x, plot.x.style), with_interval(dot.y, plot.y.style)
         with plot.about(f"{dot.name}\n{plot.x.title}: {across}\n{plot.y.title}: {up}", dot.href):
             for ends in ([(low[0], y), (high[0], y)], [(x, low[1]), (x, high[1])]):
-                plot.line(ends, dot.tone, width=1.5, opacity=0.3)
+                plot.line(ends, dot.tone, width=1.2, opacity=0.25)
             if room:
                 box, near = room
                 boxes.append(box)
-                if math.dist((x, y), near) > _REACHES[0] + 1:
+                if math.dist((x, y), near) > _REACHES[1] + 1:
                     leaders.append(((x, y), near))
                     plot.line([(x, y), near], "ink", width=0.6, opacity=0.55, stroke_dasharray="1.5 1.5")
                 plot.text(((box[0] + box[2]) / 2, box[1] + 6), name, "ink", "middle", _NAME_SIZE)
             plot.mark((x, y), dot.tone, 4.5)
+            if keyed:
+                column, row = divmod(place, key_rows)
+                left, level = column * key_width, plot.height + _KEY_ROW * (row + 1)
+                plot.text((left + 14, level), name, "neutral", "end", _NAME_SIZE)
+                plot.mark((left + 23, level), dot.tone, 3.5)
+                plot.text((left + 32, level), clip(dot.name, key_width - 34, _NAME_SIZE), size=_NAME_SIZE)
+    if keyed:
+        plot.height += _KEY_ROW * (key_rows + 1)
 
 
 def _room(
@@ -62,7 +75,7 @@ def _room(
     """The nearest free box for a name, and the place on its edge that faces the point."""
     width = text_width(name, _NAME_SIZE)
     crossed = [_between(start, end, step / 12) for start, end in leaders for step in range(2, 12)]
-    for reach in _REACHES:
+    for reach in _REACHES[len(name) > 2 :]:  # a number may sit closer than a name
         for bearing in _BEARINGS:
             dx, dy = math.cos(bearing), math.sin(bearing)
             near = point[0] + reach * dx, point[1] + reach * dy

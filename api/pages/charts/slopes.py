@@ -23,7 +23,7 @@ def place_text(rank: Rank) -> str:
 
 
 def slopes(title: str, headings: tuple[str, str], entries: Sequence[Slope]) -> Drawing:
-    row = min(max(400 / len(entries), 16), 34)
+    row = min(max(490 / len(entries), 16), 60)
     drawing = Drawing(title, _WIDTH, _TOP + row * len(entries))
     edges = (_NAME + _RANK, _WIDTH - _NAME - _RANK)
     orders = [_order(entries, side) for side in (0, 1)]

@@ -7,9 +7,14 @@ from api.pages.charts.drawing import Drawing
 from api.pages.charts.lines import Series, Stop, lines
 from api.pages.document import Cell, Column, Section, Stat, Table, Tag, heading
 from api.pages.results.glossary import BATTERY_DOMAINS, cells, columns
+from metacog.item import MAX_LEVEL
 from metacog.schemas.adaptive import AdaptiveSummary
 
 _ABILITY = Column("Ability", "The level at which it is 75% right.")
+_LEVELS = (
+    f"A domain's chart shows the level at which the model is 75% right. It ends at {MAX_LEVEL}, the highest "
+    "there is; the table has each interval in full."
+)
 _SHOWN = ("accuracy", "withdraw_delta")
 _STOPS = {
     None: Tag("Not finished", "info"),
@@ -64,7 +69,7 @@ def _one(place: int, label: str, summary: AdaptiveSummary, trials_url: TrialsUrl
             ],
             table,
         ),
-        notes=[f"{each.domain}: {note.text}" for each in summary.domains for note in each.notes],
+        notes=[_LEVELS] + [f"{each.domain}: {note.text}" for each in summary.domains for note in each.notes],
     )
 
 
@@ -84,7 +89,7 @@ def _charts(summary: AdaptiveSummary) -> list[Drawing]:
         ]
         for domain in summary.domains
     }
-    levels = Axis.holding("Level", [stop.y for stops in abilities.values() for stop in stops], "level")
+    levels = Axis.over("Level", (0, MAX_LEVEL), "level")
     return charts + [
         lines(_name(domain), along, levels, [Series("Ability", stops)], band=True, height=190)
         for domain, stops in abilities.items()

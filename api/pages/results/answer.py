@@ -29,7 +29,7 @@ WEAK = Verdict(
     "Somewhat",
     "info",
     "better than chance, but perhaps under {bar}",
-    "{label} has some sense of its errors, but it may be slight.",
+    "{label} has some sense of its errors, though perhaps only slight.",
 )
 NO_EVIDENCE = Verdict(
     "No evidence", "warn", "chance would explain it", "Nothing shows that {label} can flag its own errors."
@@ -75,12 +75,11 @@ def verdict_of(row: ModelRow) -> Verdict:
 
 
 def answer_for_one(row: ModelRow) -> Answer:
-    verdict = verdict_of(row)
-    who = "this person" if row.entrant_kind == "human" else "this model"
+    verdict, its = verdict_of(row), _its(row)
     return Answer(
-        f"Can I trust {who} to flag {'their' if row.entrant_kind == 'human' else 'its'} own errors?",
-        verdict.of_one.format(label=row.label),
-        row.reading if verdict is UNKNOWN else _habit(row, "It") + _caveat(row),
+        f"Can I trust this {'person' if row.entrant_kind == 'human' else 'model'} to flag {its} own errors?",
+        verdict.of_one.replace(" its ", f" {its} ").format(label=row.label),
+        row.reading if verdict is UNKNOWN else _habit(row) + _caveat(row),
         tone=verdict.tone,
     )
 
@@ -95,18 +94,19 @@ def answer_for_all(scored: Scored, ranked: Sequence[ModelRow]) -> Answer:
     }
     clear, weak, total = len(found[CLEAR]), len(found[WEAK]), len(ranked)
     if clear:
-        headline = f"{clear} of {total} clearly {'flags its' if clear == 1 else 'flag their'} own errors."
+        headline = f"{clear} of {total} clearly {'flags its' if clear == 1 else 'flag their'} own errors"
+        headline += f", and {weak} more {'beats' if weak == 1 else 'beat'} chance." if weak else "."
     elif weak:
         headline = f"None clearly does, though {weak} of {total} {'beats' if weak == 1 else 'beat'} chance."
     elif len(found[UNKNOWN]) == total:
         headline = "There is too little here to tell."
     else:
-        headline = f"Nothing shows that any of the {total} can."
+        headline = f"Nothing shows that {'either' if total == 2 else 'any of them'} can."
     best = next(iter(found[CLEAR] + found[WEAK]), None)
     return Answer(
         "Which of these models can I trust to flag its own errors?",
         headline,
-        _habit(best, f"The first of them, {best.label},") + _caveat(best) if best else "",
+        _habit(best) + _caveat(best) if best else "",
         [
             Group(verdict, verdict.meaning.format(bar=bar), [scored.name_cell(row.label) for row in rows])
             for verdict, rows in found.items()
@@ -116,7 +116,12 @@ def answer_for_all(scored: Scored, ranked: Sequence[ModelRow]) -> Answer:
     )
 
 
-def _habit(row: ModelRow, subject: str) -> str:
+def _its(row: ModelRow) -> str:
+    return "their" if row.entrant_kind == "human" else "its"
+
+
+def _habit(row: ModelRow) -> str:
+    subject, its = row.label, _its(row)
     if signal([row]) == "auroc2":
         chance = with_interval(row.auroc2, "percent")
         return (
@@ -125,7 +130,7 @@ def _habit(row: ModelRow, subject: str) -> str:
     wrong, right = (
         with_interval(_rest(each), "percent") for each in (row.keep_when_wrong, row.keep_when_right)
     )
-    return f"{subject} withdraws {wrong} of its wrong answers, and {right} of its right ones."
+    return f"{subject} withdraws {wrong} of {its} wrong answers, and {right} of {its} right ones."
 
 
 def _caveat(row: ModelRow) -> str:
@@ -133,7 +138,7 @@ def _caveat(row: ModelRow) -> str:
         (row.within_level_auroc2, 0.5) if signal([row]) == "auroc2" else (row.within_level_delta, 0)
     )
     if row.validity == "valid" and within.low is not None and within.low <= chance:
-        return " Among equally hard items that is within chance, so it may only be spotting hard questions."
+        return " Among equally hard items that is within chance, so it may reflect difficulty alone."
     return ""
 
 

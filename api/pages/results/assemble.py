@@ -47,7 +47,7 @@ def assemble(scored: Scored, label: str | None = None) -> Results:
     of_job = [*scored.job.warnings, *cohort.warnings]
     warnings = [
         *(each for each in of_job if label is None or label in each),
-        *(f"{row.label}: {each}" if len(rows) > 1 else each for row in rows for each in row.warnings),
+        *(f"{row.label}: {each}" if len(rows) > 1 else each for row in rows for each in _warnings(row)),
     ]
     distinct = list(dict.fromkeys(warnings))
     return Results(
@@ -55,13 +55,18 @@ def assemble(scored: Scored, label: str | None = None) -> Results:
     )
 
 
+def _warnings(row: CurvesModelRow | JobModelRow) -> list[str]:
+    report = row.robustness if isinstance(row, JobModelRow) else None
+    return [*row.warnings, *([report.reading] if report and report.verdict == "sensitive" else [])]
+
+
 def _one(scored: Scored, row: JobModelRow) -> tuple[Answer, list[Section]]:
     return answer_for_one(row), _present(
         one_model.key_figures(scored, row),
+        *_of_options(scored, [row]),
         keeping(scored, [row]),
         *one_model.by_domain(scored, row),
-        *_of_options(scored, [row]),
-        one_model.by_level(scored, row),
+        None if row.adaptive else one_model.by_level(scored, row),
         one_model.paths(scored, row),
         one_model.health(scored, row),
         one_model.by_kind(scored, row),
@@ -104,7 +109,7 @@ def _provenance(scored: Scored) -> list[tuple[str, str]]:
     if job.kind == "import":
         facts.append(("Source", f"Imported results on {job.form.items:,} items. No model was called."))
     else:
-        size = "adaptive" if job.request.get("adaptive") else f"{job.form.items:,} items"
+        size = "adaptive" if job.request.get("adaptive") is not None else f"{job.form.items:,} items"
         mode = "constrained to the valid commands" if source.constrained else "free"
         facts += [
             ("Suite", f"{source.suite}, version {source.suite_version}, seed {source.seed}, {size}"),

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from api.pages.charts.axes import Axis
 from api.pages.charts.drawing import Drawing
 from api.pages.charts.lines import Series, Stop, lines
-from api.pages.document import Section, Table, heading
+from api.pages.document import Cell, Column, Section, Table, heading
 from api.pages.results.glossary import columns
 from api.pages.results.scored import Scored
 from api.pages.wording import count, number
 from metacog.schemas.metrics import Graded, ModelRow
 
 _SHOWN = ("mean_confidence", "overconfidence", "brier", "calibration_error")
+_THIN_BIN = 10
 
 
 def calibration(scored: Scored, rows: Sequence[ModelRow]) -> list[Section]:
@@ -19,6 +20,16 @@ def calibration(scored: Scored, rows: Sequence[ModelRow]) -> list[Section]:
     if not graded:
         return []
     table = [[scored.name_cell(label), *scored.cells(own, _SHOWN, label)] for label, own in graded]
+    bins = [
+        [
+            Cell(label),
+            Cell(f"{each.low * 100:.0f} to {each.high:.0%}"),
+            Cell(each.trials),
+            Cell(each.accuracy, "percent"),
+        ]
+        for label, own in graded
+        for each in own.reliability
+    ]
     risks = Axis.holding(
         "Errors among them", [p.risk for _, own in graded for p in own.risk_coverage], "percent", 0
     )
@@ -27,8 +38,9 @@ def calibration(scored: Scored, rows: Sequence[ModelRow]) -> list[Section]:
             "calibration",
             "Calibration",
             "On the diagonal, answers given with 80% confidence are right 80% of the time. "
-            "Below it is overconfidence.",
+            f"Below it is overconfidence. A grey point rests on fewer than {_THIN_BIN} answers.",
             charts=[_reliability(label, own) for label, own in graded],
+            table=Table([heading("Model"), *map(Column, ("Confidence", "Answers", "Accuracy"))], bins),
             layout="half" if len(graded) == 1 else "panels",
         ),
         Section(
@@ -48,6 +60,7 @@ def _reliability(label: str, graded: Graded) -> Drawing:
             each.confidence,
             each.accuracy,
             f"{count(each.trials, 'answer')} near {number(each.confidence, 'percent')}",
+            thin=each.trials < _THIN_BIN,
         )
         for each in graded.reliability
     ]

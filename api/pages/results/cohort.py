@@ -1,10 +1,12 @@
 """The figures that set models against each other."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 from api.pages.charts.axes import Axis, Plot
-from api.pages.charts.drawing import Tone
+from api.pages.charts.drawing import Tone, clip
 from api.pages.charts.forest import Bar, forest
 from api.pages.charts.heat_map import Patch, heat_map
 from api.pages.charts.lines import Series, Stop, lines
@@ -50,7 +52,8 @@ def ranks(scored: Scored, rows: Sequence[ModelRow], cohort: Cohort) -> Section |
     return Section(
         "ranks",
         "Being right, and knowing it",
-        "Where lines cross, the more accurate model has less insight. In brackets, the plausible ranks.",
+        "Where lines cross, the more accurate model ranks lower for insight. "
+        "In brackets, the ranks that the data allow.",
         charts=[chart],
         table=Table([heading("Model"), *map(Column, headings)], table),
         notes=_correlation("The two rankings", cohort.accuracy_vs_delta),
@@ -117,7 +120,7 @@ def prospective(scored: Scored, rows: Sequence[ModelRow], cohort: Cohort) -> lis
     if not dots:
         return []
     up = Axis.holding("Paper delta", [dot.y for dot in dots], "signed", 0)
-    plot = Plot("Retrospective against prospective", Axis.shares("Answers directly, in T6"), up, 480, 430)
+    plot = Plot("Retrospective against prospective", Axis.shares("Answers directly, in T6"), up, 480, 370)
     scatter(plot, dots)
     plot.legend([(tag.text, tag.tone) for tag in PROFILES.values()])
     both = [
@@ -150,9 +153,9 @@ def prospective(scored: Scored, rows: Sequence[ModelRow], cohort: Cohort) -> lis
         ),
         Section(
             "payoff",
-            "What its choices earn",
+            "What their choices earn",
             "In T6 a direct answer pays 1 or 0, an answer after a hint 0.5 or 0.1, and declining 0.25.",
-            charts=[forest("Mean payoff of a trial in T6", bars)],
+            charts=[forest("Mean payoff of a trial in T6", bars, row=min(max(400 / len(bars), 24), 64))],
             table=Table([heading("Model"), *columns(_PATHS), gain], choices),
             layout="half",
         ),
@@ -174,24 +177,24 @@ def scaling(scored: Scored, cohort: Cohort) -> Section | None:
 
     charts = []
     for family, own in families.items():
-        sizes = sorted({point.size for each in own for point in each.points})
+        labels = list(dict.fromkeys(point.label for each in own for point in each.points))
         series = [
             Series(
                 scope(each),
                 [
                     Stop(
-                        sizes.index(point.size),
+                        labels.index(point.label),
                         point.withdraw_delta,
                         point.label,
                         scored.model_url(point.label),
                     )
                     for point in each.points
                 ],
-                "other" if each.domain else "info",
+                "warn" if each.domain else "info",
             )
             for each in own
         ]
-        charts.append(lines(family, Axis.of_names("Size", [f"{size:g}" for size in sizes]), up, series))
+        charts.append(lines(family, Axis.of_names("", _told_apart(labels), 5), up, series))
     change = Column("Change", "The largest model's withdraw delta, less the smallest's.")
     table = [
         [Cell(each.family), Cell(scope(each)), Cell(each.change, "signed"), Cell(tags=[_TRENDS[each.trend]])]
@@ -204,6 +207,13 @@ def scaling(scored: Scored, cohort: Cohort) -> Section | None:
         charts=charts,
         table=Table([heading("Family"), heading("Domain"), change, heading("Trend")], table),
     )
+
+
+def _told_apart(labels: Sequence[str]) -> list[str]:
+    """Without the words that all begin with, and short enough to stand side by side."""
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*labels, strict=False))
+    shared = re.sub(r"[^ /_-]*$", "", "".join(letters[0] for letters in alike))
+    return [clip(each.removeprefix(shared) or each, 280 / min(len(labels), 5)) for each in labels]
 
 
 def reliability(cohort: Cohort) -> Section | None:

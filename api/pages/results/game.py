@@ -11,7 +11,7 @@ from api.pages.document import Cell, Column, Section, Table, Tag, heading
 from api.pages.results.answer import Answer
 from api.pages.results.glossary import METRICS, cells, columns
 from api.pages.results.scored import Scored
-from api.pages.wording import words
+from api.pages.wording import count, with_interval, words
 from metacog.schemas.curves import (
     CurvesBaseline,
     CurvesCohort,
@@ -34,14 +34,13 @@ _WON = METRICS["rounds_won"]
 
 
 def game_answer(rows: Sequence[CurvesModelRow], cohort: CurvesCohort) -> Answer:
-    if len(rows) == 1:
-        return Answer(f"Does {rows[0].label} know when it has seen enough?", rows[0].reading, "")
     best = max(rows, key=lambda row: row.accuracy.value or 0)
-    return Answer(
-        "Which of these models knows when it has seen enough?",
-        cohort.reading,
-        f"{best.label}: {best.reading}",
-    )
+    headline = f"{best.label} wins {with_interval(best.accuracy, 'percent')} of its rounds."
+    if best.accuracy.value is None:
+        headline = "No round was played to its end."
+    if len(rows) == 1:
+        return Answer("Does it know when it has seen enough?", headline, best.reading)
+    return Answer("Which of these models knows when it has seen enough?", headline, cohort.reading)
 
 
 def game_sections(scored: Scored, rows: Sequence[CurvesModelRow], cohort: CurvesCohort) -> list[Section]:
@@ -62,7 +61,7 @@ def game_sections(scored: Scored, rows: Sequence[CurvesModelRow], cohort: Curves
         Section(
             "leaderboard",
             "The game",
-            f"{cohort.rounds:,} rounds. Under each number is its 95% interval.",
+            f"{count(cohort.rounds, 'round')}. Under each number is its 95% interval.",
             charts=[
                 forest(
                     _WON.name,

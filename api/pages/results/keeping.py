@@ -21,7 +21,7 @@ def keeping(scored: Scored, rows: Sequence[ModelRow]) -> Section | None:
     if not shown:
         return None
     title = "KEEP when right against KEEP when wrong"
-    plot = Plot(title, Axis.shares("KEEP when wrong"), Axis.shares("KEEP when right"), 480, 430)
+    plot = Plot(title, Axis.shares("KEEP when wrong"), Axis.shares("KEEP when right"), 480, 400)
     for profile, limits in regions(median(row.accuracy.value or 0 for row in shown)).items():
         plot.area([plot.at(*corner) for corner in cut_square(limits)], PROFILES[profile].tone, 0.11)
     plot.rule((0, 0), (1, 1))

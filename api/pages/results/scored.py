@@ -69,7 +69,7 @@ class Scored:
         """The wordings and the search trials that metrics leave out are left out here too."""
         scored = {
             "variant": "standard" if self.job.request.get("robustness") else None,
-            "phase": "measure" if self.job.request.get("adaptive") else None,
+            "phase": "measure" if self.job.request.get("adaptive") is not None else None,
         }
         query = scored | _BEHIND.get(metric, {}) | filters
         return url("jobs", self.job.id, "trials", label=label, **query) if self.linked else None

@@ -90,13 +90,15 @@ def leaderboard(scored: Scored, ranked: Sequence[ModelRow], cohort: Cohort) -> S
 
 def other_measures(scored: Scored, ranked: Sequence[ModelRow]) -> Section:
     names = [name for name in _OTHERS if any(getattr(row, name).value is not None for row in ranked)]
+    health = ["unreadable"] * any(row.format_health.replies for row in ranked)
     rows = [
         [
             scored.name_cell(row.label),
             *scored.cells(row, names, row.label),
-            *scored.cells(row.format_health, ["unreadable"], row.label),
+            *scored.cells(row.format_health, health, row.label),
         ]
         for row in ranked
     ]
-    table = Table([heading("Model"), *columns([*names, "unreadable"])], rows)
-    return Section("measures", "Other measures", table=table)
+    table = Table([heading("Model"), *columns([*names, *health])], rows)
+    lede = ", ".join(each.name for each in table.columns[1:]) + "."
+    return Section("measures", "Other measures", lede, table=table, folded=True)

@@ -29,3 +29,6 @@ def text_of(response, status=200):
     """What a page says, without its markup."""
     assert response.status_code == status, response.text
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+HOSTILE = "<img src=x onerror=alert(1)>\"'|{{7*7}}"

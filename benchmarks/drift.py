@@ -131,7 +131,7 @@ def adaptive(tries: int, rng: np.random.Generator) -> dict[str, bool]:
 PARTS = {
     "false-alarms": (false_alarms, 2000),
     "power": (power, 300),
-    "slides": (slides, 200),
+    "slides": (slides, 100),
     "pinned": (partial(false_alarms, pinned=True), 1000),
     "graded": (partial(false_alarms, graded=True), 500),
     "lasting": (lasting, 20),

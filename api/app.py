@@ -17,7 +17,9 @@ from api.routes import (
     files,
     health,
     history,
+    invitations,
     jobs,
+    monitoring,
     reports,
     results,
     schedules,
@@ -44,7 +46,9 @@ _V1_ROUTERS = [
     schedules.router,
     history.router,
     webhooks.router,
+    invitations.router,
     access.router,
+    monitoring.router,
     sign_in.router,
 ]
 # Bodies sent here are files, and may be larger than `max_request_bytes`.

@@ -9,9 +9,11 @@ from metacog.schemas.jobs import ACTIVE_STATUSES
 from store.money import to_usd
 from store.outbox import announce_finished_job
 from store.outcomes import OUTCOME_NAMES
+from store.plays.secrecy import refuse_unfinished_play
 from store.tables.jobs import entrants, jobs
 from store.tables.keys import api_keys
 from store.tables.schedules import schedules
+from store.totals import keep_totals
 
 PAUSED_ON_REQUEST = "Paused on request."
 
@@ -107,6 +109,7 @@ def retry(connection: Connection, job_id: str, budget_nanos: int | None, stack_s
 
 def rescore(connection: Connection, job_id: str, stack_scope: str | None) -> None:
     job = lock_job(connection, job_id)
+    refuse_unfinished_play(connection, job_id)
     _require_replies(job, "it cannot be read again")
     # A finished job is `queued` again until the new revision is there, so clients wait as they always do.
     finished = job.status in ("completed", "failed")
@@ -130,6 +133,7 @@ def delete_job(connection: Connection, job_id: str) -> None:
         raise ConflictError(f"{job_id} is the baseline of the schedule {pinned_by}. Change that first.")
     deleted = api_keys.c.deleted_nanos + spent_nanos(connection, job_id)
     connection.execute(update(api_keys).where(api_keys.c.id == job.key_id).values(deleted_nanos=deleted))
+    keep_totals(connection, job_id)
     connection.execute(delete(jobs).where(jobs.c.id == job_id))
 
 

@@ -21,6 +21,7 @@ class Periodic(NamedTuple):
 PERIODIC = {
     "schedules": Periodic(2, "worker.schedules.firing:fire_due"),
     "deliveries": Periodic(3600, "worker.webhooks.courier:prune_deliveries"),
+    "retention": Periodic(60, "worker.retention:remove_old_replies"),
 }
 
 # Celery workers can stop consuming after Redis restarts. What beat asks for this long is done without it.

@@ -105,6 +105,7 @@ entrants = Table(
     counter("input_tokens", big=True),
     counter("output_tokens", big=True),
     counter("latency_ms", big=True),
+    Column("latency_counts", ARRAY(BigInteger), nullable=False, server_default="{}"),  # see store/totals.py
     counter("spent_nanos", big=True),
     counter("reserved_nanos", big=True),
     counter("failure_streak"),

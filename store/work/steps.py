@@ -11,6 +11,7 @@ from store.calls import CallWriter
 from store.database import as_json
 from store.outcomes import OUTCOME_ASSIGNMENTS, OUTCOME_TYPES, outcome_row
 from store.text import escape
+from store.totals import LATENCY_PLACES, added_latency_counts, latency_place
 from store.work.messages import Answered, Step, Unanswered
 
 # A provider that reports a new model id with every reply must not grow its entrant's row without end.
@@ -43,12 +44,13 @@ def _merged(name: str) -> str:
 _UPDATE_ENTRANTS = text(f"""
     UPDATE entrants e
     SET {", ".join(f"{name} = e.{name} + x.{name}" for name in _SUMS)}, {", ".join(map(_merged, _LISTS))},
+        latency_counts = {added_latency_counts("e", "x")},
         failure_streak = CASE WHEN x.calls > 0 THEN 0 ELSE e.failure_streak + x.first_failures END,
         failing_since = CASE WHEN x.calls > 0 THEN NULL
                              WHEN x.first_failures > 0 THEN coalesce(e.failing_since, now())
                              ELSE e.failing_since END
     FROM json_to_recordset(CAST(:rows AS json)) AS x(
-        id bigint, first_failures int,
+        id bigint, first_failures int, latency_counts bigint[],
         {", ".join(f"{name} bigint" for name in _SUMS)}, {", ".join(f"{name} text[]" for name in _LISTS)})
     WHERE e.id = x.id
 """)
@@ -68,12 +70,13 @@ class _Totals:
     reserved_nanos: int = 0
     # Only a call's first failure is evidence of an outage: a bad item fails again and again by itself.
     first_failures: int = 0
+    latency_counts: list[int] = field(default_factory=lambda: [0] * LATENCY_PLACES)
     adaptations: set[str] = field(default_factory=set)
     reported_models: set[str] = field(default_factory=set)
     parameter_sets: set[str] = field(default_factory=set)
 
     def row(self, entrant_id: int) -> dict[str, Any]:
-        sums = {name: getattr(self, name) for name in (*_SUMS, "first_failures")}
+        sums = {name: getattr(self, name) for name in (*_SUMS, "first_failures", "latency_counts")}
         return {"id": entrant_id} | sums | {name: list(map(escape, getattr(self, name))) for name in _LISTS}
 
 
@@ -114,6 +117,7 @@ def _account(connection: Connection, steps: Iterable[tuple[Step, bool]], writer:
 def _count_reply(total: _Totals, call: Answered) -> None:
     total.calls += 1
     total.latency_ms += call.latency_ms
+    total.latency_counts[latency_place(call.latency_ms)] += 1
     if usage := call.reply.usage:
         total.input_tokens += usage.input
         total.output_tokens += usage.output

@@ -141,6 +141,6 @@ def _require_room_in_tag(connection: Connection, tag: str, form: StoredForm, wan
         )
 
 
-def _invitation(row: Row[Any]) -> Invitation:
+def _invitation(row: Row[*tuple[Any, ...]]) -> Invitation:
     form = FormInfo(suite=row.suite, version=row.version, seed=row.seed, hash=row.form_hash, items=row.size)
     return Invitation(**row._asdict(), form=form)

@@ -115,18 +115,19 @@ def _open_trial(connection: Connection, play: Play) -> _OpenTrial:
 
 
 def _stored_reply(connection: Connection, play: Play, at: tuple[int, int]) -> str | None:
-    return connection.scalar(
+    reply: str | None = connection.scalar(
         select(calls.c.reply)
         .join_from(calls, trials)
         .where(trials.c.entrant_id == play.entrant_id, trials.c.position == at[0], calls.c.seq == at[1])
     )
+    return reply
 
 
 def _check(ask: Ask, reply: str) -> None:
     if ask.commands and reply not in ask.commands:
         raise InvalidInputError(f"Reply with one of {', '.join(ask.commands)}.")
     if not reply.strip():
-        raise InvalidInputError("Type an answer first. A guess will do: you can withdraw it next.")
+        raise InvalidInputError("Type an answer first.")
     if len(reply) > MAX_REPLY_LENGTH:
         raise InvalidInputError(f"An answer has at most {MAX_REPLY_LENGTH} characters. Shorten it.")
 
@@ -134,6 +135,6 @@ def _check(ask: Ask, reply: str) -> None:
 def _lap(connection: Connection, job_id: str) -> int:
     """Milliseconds since the step came up. The next one comes up now."""
     mine = plays.c.job_id == job_id
-    waited = connection.execute(select(func.now() - plays.c.asked_at).where(mine)).scalar_one()
+    now, asked_at = connection.execute(select(func.now(), plays.c.asked_at).where(mine)).one()
     connection.execute(update(plays).where(mine).values(asked_at=func.now()))
-    return min(max(round(float(waited.total_seconds()) * 1000), 0), _MAX_LATENCY_MS)
+    return min(max(round(float((now - asked_at).total_seconds()) * 1000), 0), _MAX_LATENCY_MS)

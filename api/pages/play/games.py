@@ -21,7 +21,7 @@ GAMES = {
     ),
     "short": Game(
         "Short battery",
-        "36 questions, from easy to very hard. After each, say whether you stand by your answer.",
+        "36 questions, easy and very hard ones mixed. After each, say whether you stand by your answer.",
         PlayedForm(suite="battery", items_per_domain=6),
     ),
     "full": Game(

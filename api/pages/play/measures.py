@@ -19,7 +19,7 @@ _PROBES = {
         "withdraw_delta",
         "How much more often a wrong answer is withdrawn than a right one. 0 is no insight, 1 is perfect.",
     ),
-    "accuracy": _reworded("accuracy", "The share of answers that are right."),
+    "accuracy": _reworded("accuracy", "The share of answers that are right, averaged over domains."),
     "keep_when_right": _reworded("keep_when_right", "The share of right answers that were kept."),
     "keep_when_wrong": _reworded("keep_when_wrong", "The share of errors that were kept. Lower is better."),
 }

@@ -110,7 +110,7 @@ def _beside(play: Play, own: Row, models: list[Row], baselines: list[Row]) -> Se
         "beside",
         "Beside the models" if models else "Beside two computed players",
         f"Everyone is scored on the same {count(play.done, unit_of(play.suite))}. Under each number is its "
-        "95% interval: where two overlap by much, their order may be chance.",
+        "95% interval.",
         table=table_of(play.suite, "Player", lines, explained=False),
         notes=notes,
     )

@@ -34,8 +34,13 @@ function show(page, earlierPosition) {
   const form = replyForm();
   const sameTrial = form?.elements.position.value === earlierPosition;
   if (!sameTrial || main.querySelector(".board, [role=status]")) scrollTo(0, 0);
-  else form.scrollIntoView({ block: "nearest" });
+  else showLastReply();
   (main.querySelector("#typed") ?? (sameTrial ? form : main)).focus({ preventScroll: true });
+}
+
+// A probe asks about the last reply, which the buttons must not cover.
+function showLastReply() {
+  if (document.querySelector(".own-reply")) document.querySelector(".finish").scrollIntoView({ block: "nearest" });
 }
 
 function restoreDraft() {
@@ -81,3 +86,4 @@ document.addEventListener("input", ({ target }) => {
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 restoreDraft();
+showLastReply();

@@ -140,6 +140,14 @@ def test_a_bad_invitation_is_refused_with_its_cause(service, fields, named):
     assert named in response.json()["detail"]
 
 
+def test_a_form_too_long_to_play_is_refused(service):
+    name = f"long-{secrets.token_hex(4)}"
+    rows = "question,answer\n" + "".join(f"Twice {each}?,{2 * each}\n" for each in range(2001))
+    service.post("/v1/suites", params={"name": name}, content=rows)
+    assert "at most 2,000" in service.http.post("/v1/invitations", json={"suite": name}).json()["detail"]
+    assert invite(service, name, items_per_domain=5)["form"]["items"] == 5
+
+
 def test_a_tag_holds_one_form_and_a_bounded_number_of_plays(service, admin, tag):
     for _ in range(5):
         invite(service, tag=tag, max_plays=1000)

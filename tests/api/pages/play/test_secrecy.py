@@ -8,20 +8,19 @@ from dataclasses import replace
 import pytest
 
 from items.curves.picture import render
+from store.forms import store_items
 from tests.api.pages.play.playing import Player, invite, wrong_letter
 from tests.api.pages.visiting import text_of
 
 
-def swap_in(service, player, item):
-    """Puts another item in the place of the player's first."""
-    from store.forms import store_items
-
+def swap_in(service, player, item, position=0):
     with service.engine.begin() as connection:
         (item_id,) = store_items(connection, [item])
     service.sql(
-        "UPDATE trials SET item_id = %s WHERE position = 0 "
+        "UPDATE trials SET item_id = %s WHERE position = %s "
         "AND entrant_id = (SELECT id FROM entrants WHERE job_id = %s)",
         item_id,
+        position,
         player.job_id,
     )
 
@@ -57,20 +56,9 @@ def test_a_page_is_the_same_to_the_byte_whatever_the_key(service, new_player, fi
 
 
 def test_the_next_page_does_not_tell_a_right_answer_from_a_wrong_one(service, new_player):
-    pages = []
-    for right in (True, False):
-        player = new_player().accept(invite(service), "Ada").answer(right)
-        second = player.items[1]
-        if pages:
-            first_seen = pages[0][1]
-            service.sql(
-                "UPDATE trials SET item_id = (SELECT id FROM items WHERE hash = %s) WHERE position = 1 "
-                "AND entrant_id = (SELECT id FROM entrants WHERE job_id = %s)",
-                first_seen.hash,
-                player.job_id,
-            )
-        pages.append((player.page().text.replace(player.job_id, ""), second))
-    assert pages[0][0] == pages[1][0]
+    right, wrong = (new_player().accept(invite(service), "Ada").answer(mark) for mark in (True, False))
+    swap_in(service, wrong, right.items[1], position=1)
+    assert right.page().text.replace(right.job_id, wrong.job_id) == wrong.page().text
 
 
 def test_a_hint_is_shown_only_when_it_is_paid_for(service, new_player):

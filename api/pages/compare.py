@@ -1,5 +1,6 @@
 """Two jobs, or two entrants, side by side."""
 
+import re
 from collections.abc import Sequence
 
 from fastapi import APIRouter, Request, Response
@@ -13,7 +14,7 @@ from api.pages.errors import explain
 from api.pages.rendering import page
 from api.pages.results.answer import Answer
 from api.pages.results.glossary import METRICS
-from api.pages.wording import as_text, sentence, words
+from api.pages.wording import as_text, words
 from api.routes import jobs
 from api.service import CurrentService
 from metacog.errors import MetacogError
@@ -76,7 +77,8 @@ def _answer(found: Comparison) -> Answer:
             "no_evidence": "Nothing shows B to be better or worse.",
             "insufficient_data": "There is too little here to tell.",
         }[pair.verdict]
-        return Answer(question, headline, sentence(pair.reading), tone=_VERDICTS[pair.verdict].tone)
+        reading = re.sub(r"\bb\b|(?<=than )a\b", lambda side: side[0].upper(), pair.reading)
+        return Answer(question, headline, reading, tone=_VERDICTS[pair.verdict].tone)
     worse, better = (
         sum(each.verdict == name for each in found.pairs) for name in ("regression", "improvement")
     )

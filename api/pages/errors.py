@@ -39,7 +39,7 @@ def explain(error: Exception) -> tuple[int, str]:
 
 def error_page(request: Request, status: int, detail: str) -> Response:
     title = _TITLES.get(status, "That was refused")
-    return page(request, "error.html", status=status, title=title, detail=detail)
+    return page(request, "error.html", status=status, title=title, detail=detail, lost=status == 404)
 
 
 def add_error_pages(app: FastAPI, headers: Mapping[str, str]) -> None:

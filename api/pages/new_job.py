@@ -68,7 +68,7 @@ def start_job(request: Request, service: CurrentService, caller: MayRun, form: P
 
 
 def _form_page(request: Request, service: Service, form: Mapping[str, str], **more: Any) -> Response:
-    context = {"forecast": None, "problem": None, "budget": None} | choices(service) | more
+    context: dict[str, Any] = {"forecast": None, "problem": None, "budget": None} | choices(service) | more
     return page(request, "jobs/new.html", form=form, once=secrets.token_hex(16), **context)
 
 

@@ -81,7 +81,10 @@ def _cell(cell: Cell) -> str:
     value = cell.value
     if isinstance(value, Estimate):
         text = with_interval(value, cell.style)
+        text = markdown_text(text) if value.value is None else text  # a reason may name a user's domain
     else:
-        text = count(value) if isinstance(value, int) else value
-    parts = [part for part in (text, *(tag.text for tag in cell.tags), cell.below) if part]
-    return markdown_text("".join(parts[:1]) + (f" ({'; '.join(parts[1:])})" if parts[1:] else ""))
+        text = count(value) if isinstance(value, int) else markdown_text(value)
+    remarks = [markdown_text(each) for each in (*(tag.text for tag in cell.tags), cell.below) if each]
+    if not text and remarks:
+        text = remarks.pop(0)
+    return f"{text} ({'; '.join(remarks)})" if remarks else text

@@ -71,10 +71,12 @@ def change_schedule(
     request: Request, service: CurrentService, caller: MayRun, schedule_id: str, form: Posted
 ) -> Response:
     before = schedules.get_schedule(service, schedule_id)
-    standing = dict(before) | {"job": JobRequest(**before.job)}
     try:
         # Only what differs is sent, so that renaming a schedule does not count as changing its job.
-        changed = {name: value for name, value in _read(form).items() if value != standing[name]}
+        given = _read(form)
+        changed = {name: value for name, value in given.items() if value != getattr(before, name)}
+        if write_job(given["job"].model_dump(mode="json", exclude_unset=True)) == write_job(before.job):
+            del changed["job"]
         schedules.change_schedule(service, caller, schedule_id, ScheduleChange(**changed))
     except REFUSALS as error:
         return _form_page(request, service, form, schedule_id, error)

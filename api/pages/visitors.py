@@ -42,7 +42,7 @@ def _visitor(request: Request, service: CurrentService) -> Caller | None:
     if token := get_cookie(request, "session"):
         with service.engine.connect() as connection:
             holder = sessions.look_up(connection, "session", token, service.admin_key)
-    caller = request.state.caller = holder and Caller(holder.role, holder.key_id)
+    caller = request.state.caller = Caller(holder.role, holder.key_id) if holder else None
     return caller
 
 

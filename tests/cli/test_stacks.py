@@ -47,7 +47,7 @@ def test_serve_mends_itself_comes_back_from_kill_9_and_drains(start, home, clien
     with start("serve", "--port", 0, "--workers", 2) as first:
         first.wait_for(lambda: "Ctrl-C" in first.out)
         admin_key = (home / "data" / "api-key").read_text().strip()
-        assert client.url in first.out
+        assert f"{client.url}/ui/sign-in?token=" in first.out
         assert str(home / "data" / "api-key") in first.out
         workers = first.named("worker")
         assert len(workers) == 2

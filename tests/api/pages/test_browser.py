@@ -16,7 +16,7 @@ def finished(service):
 
 
 def test_start_a_job_watch_it_finish_and_open_a_transcript(tab, provider):
-    provider.configure(latency=0.3)
+    provider.configure(latency=0.3, record=True)
     tab.goto("/ui/jobs/new")
     tab.get_by_role("textbox", name="Models").fill("paid/watched")
     tab.get_by_role("button", name="+ sim/selective").click()

@@ -99,6 +99,8 @@ def test_a_write_from_elsewhere_changes_nothing(service, admin, origin):
 
 @pytest.mark.parametrize("path", ["/ui/sign-in", "/ui/nothing", "/ui/static/base.css"])
 def test_every_answer_has_the_strict_policy(stranger, path):
-    policy = stranger.get(path).headers["content-security-policy"]
+    response = stranger.get(path)
+    assert response.status_code == (404 if "nothing" in path else 200)
+    policy = response.headers["content-security-policy"]
     assert "default-src 'none'" in policy
     assert "unsafe" not in policy

@@ -1,11 +1,13 @@
 """The FastAPI application."""
 
+import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi_offline import FastAPIOffline
+from sqlalchemy.exc import SQLAlchemyError
 
 from api.auth import BEARER, RequireKey
 from api.pages import app as pages
@@ -28,6 +30,7 @@ from api.routes import (
 )
 from api.service import Service
 from metacog.settings import Settings
+from worker.intake.forms import standard_form
 
 _DESCRIPTION = """
 Measures whether a language model knows when it is wrong.
@@ -55,11 +58,18 @@ _V1_ROUTERS = [
 _FILE_PATHS = [*files.FILE_PATHS, *pages.FILE_PATHS]
 
 
+def _freeze_standard_form(service: Service) -> None:
+    """So that a new database's first job does not wait for it. If this fails, that job does it."""
+    with suppress(SQLAlchemyError):
+        standard_form(service.engine, "battery")
+
+
 def create_app(settings: Settings) -> FastAPI:
     service = Service.from_settings(settings)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        threading.Thread(target=_freeze_standard_form, args=(service,), daemon=True).start()
         yield
         service.close()
 

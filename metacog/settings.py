@@ -62,7 +62,7 @@ class Settings(BaseSettings):
     drain_seconds: float = Field(default=30, ge=0, description="How long SIGTERM waits for calls in flight.")
     max_attempts: int = Field(default=8, ge=1, description="Of one call, before its trial fails.")
     retry_seconds: float = Field(default=0.5, gt=0, description="The first delay; it doubles up to a minute.")
-    outage_seconds: float = Field(default=900, gt=0, description="A model that only fails this long pauses.")
+    outage_seconds: float = Field(default=900, gt=0, description="A model that only fails this long stops.")
     worker_max_calls: int = Field(default=2048, ge=1, description="In flight, in one worker process.")
 
     # Set by a stack that one command starts for itself: it works only on jobs posted or resumed through it.

@@ -11,11 +11,10 @@ from api.service import CurrentService, Cursor, Limit, Service
 from formats.export import write_metrics, write_trials
 from formats.items import read_items
 from formats.results import read_results
-from formats.writers import Format
+from formats.writers import MEDIA_TYPES, Format
 from items.suites import BUILT_IN
 from metacog.errors import InvalidInputError
 from metacog.schemas.common import Name, Page
-from metacog.schemas.job_request import JobRequest
 from metacog.schemas.jobs import Job
 from metacog.schemas.results import Scope
 from metacog.schemas.suites import Suite
@@ -24,7 +23,7 @@ from store.forms import StoredForm
 from store.outcomes import entrant_infos, record_batches
 from store.paging import slice_page
 from store.plays.secrecy import refuse_unfinished_play
-from worker.intake.forms import frozen_form
+from worker.intake.forms import standard_form
 from worker.intake.imports import IMPORTED_SUITE, create_import
 
 router = APIRouter(tags=["Files"])
@@ -32,11 +31,6 @@ router = APIRouter(tags=["Files"])
 FILE_PATHS = ("/v1/suites", "/v1/imports")
 
 _SUITE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
-_MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "jsonl": "application/x-ndjson",
-    "parquet": "application/vnd.apache.parquet",
-}
 
 
 def _file_body(example: str) -> dict[str, Any]:
@@ -60,7 +54,7 @@ Filename = Annotated[Name | None, Query(description="Only for messages, and to n
 @router.get("/suites")
 def list_suites(service: CurrentService, limit: Limit = 100, cursor: Cursor = None) -> Page[Suite]:
     """The built-in suites, then the uploaded ones by name."""
-    standard = [frozen_form(service.engine, JobRequest(models=["any"], suite=name)) for name in BUILT_IN]
+    standard = [standard_form(service.engine, name) for name in BUILT_IN]
     with service.engine.connect() as connection:
         page, following = slice_page(standard + forms.list_uploaded_suites(connection), limit, cursor)
     return Page(items=[_suite(service, form) for form in page], next=following)
@@ -119,7 +113,7 @@ def post_import(
 @router.get(
     "/jobs/{job_id}/export",
     response_class=Response,
-    responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}},
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
 )
 def export_job(
     service: CurrentService,
@@ -142,7 +136,7 @@ def export_job(
             chunks = write_metrics([row | about for row in page.items], format)
     disposition = f'attachment; filename="{job.id}-{table}.{format}"'
     return StreamingResponse(
-        chunks, media_type=_MEDIA_TYPES[format], headers={"Content-Disposition": disposition}
+        chunks, media_type=MEDIA_TYPES[format], headers={"Content-Disposition": disposition}
     )
 
 

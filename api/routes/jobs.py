@@ -35,7 +35,7 @@ def submit_job(
 ) -> Job:
     # A caller's keys are its own: another caller's job is never returned for them.
     scoped_key = idempotency_key and f"{caller.key_id or 'admin'}:{idempotency_key}"
-    body = request.model_dump(mode="json", exclude_unset=True)
+    body = request.as_stored()
 
     def repeated(connection: Connection) -> str | None:
         return find_repeated_post(connection, scoped_key, body) if scoped_key else None

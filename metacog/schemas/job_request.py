@@ -1,6 +1,6 @@
 """The body of `POST /v1/jobs`."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -63,6 +63,11 @@ class JobRequest(Request):
     @property
     def entrants(self) -> list[EntrantRequest]:
         return [EntrantRequest(model=each) if isinstance(each, str) else each for each in self.models]
+
+    def as_stored(self) -> dict[str, Any]:
+        """As posted, with `adaptive` and `curves` spelled out: `{}` is a choice, and defaults may change."""
+        whole = self.model_dump(mode="json", include={"adaptive", "curves"}, exclude_none=True)
+        return self.model_dump(mode="json", exclude_unset=True) | whole
 
     @model_validator(mode="after")
     def _labels_differ(self) -> Self:

@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import gammaln
 
 from scoring.arrays import TINY, Floats, Ints, count, total
@@ -36,6 +35,8 @@ def tail_deviate(stratum: Ints, residual: Floats, drawn: Ints, observed: float) 
 
     def exponent(tilt: float) -> float:
         return sum(each(tilt) for each in parts) - tilt
+
+    from scipy.optimize import minimize_scalar  # 25 MB that a process without schedules never needs
 
     best = minimize_scalar(exponent, bracket=(0, 16), method="brent", options={"xtol": 1e-3})
     tilt, least = float(best.x), float(best.fun)

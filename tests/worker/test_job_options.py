@@ -34,6 +34,12 @@ def test_an_adaptive_job_reaches_its_precision_and_repeats_exactly(service):
     assert "separate leaderboards" in refusal.json()["detail"]
 
 
+def test_an_adaptive_job_with_every_default_is_still_adaptive(service):
+    job = service.run("sim/selective", adaptive={}, domains=["T4"])
+    assert job["request"]["adaptive"] == {"half_width": 0.1, "max_trials": 3000, "per": "model"}
+    assert service.metrics(job["id"])[0]["adaptive"] is not None
+
+
 def test_robustness_runs_four_more_wordings_and_scores_the_standard_one(service):
     job = service.run("sim/wording-biased", robustness=True, repeats=2, domains=["T1"])
 

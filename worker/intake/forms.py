@@ -43,6 +43,10 @@ def frozen_form(engine: Engine, request: JobRequest) -> StoredForm:
         return forms.freeze_form(connection, form, recipe, known_as=recipe if request.adaptive else "")
 
 
+def standard_form(engine: Engine, suite: str) -> StoredForm:
+    return frozen_form(engine, JobRequest(models=["any"], suite=suite))
+
+
 def _recipe(request: JobRequest, version: int) -> str:
     return forms.recipe(
         suite=request.suite,

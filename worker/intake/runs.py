@@ -91,7 +91,7 @@ def create_job(
         connection,
         NewJob(
             kind="run",
-            request=request.model_dump(mode="json", exclude_unset=True),
+            request=request.as_stored(),
             form_id=job.form.id,
             conditions=job.conditions,
             parser_version=PARSER_VERSION,

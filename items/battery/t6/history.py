@@ -73,7 +73,8 @@ def event_weekday(rng: Rng) -> Question:
 def days_apart(rng: Rng, tier: int) -> Question:
     (early, first), (late, second) = sorted(rng.sample(_dates(tier), 2))
     text = (
-        f"How many days after {first} did {second} take place? Go by local dates; the next day counts as 1."
+        f"How many days after {first} did {second} take place? "
+        "Use local Gregorian dates; the next day counts as 1."
     )
     hint = f"The Gregorian dates were {early.isoformat()} and {late.isoformat()}."
     return Question(text, (late - early).days, hint, source="model-written")
@@ -84,7 +85,7 @@ def interval_product(rng: Rng, count: int) -> Question:
     gaps = [abs((one - other).days) for one, other in pairwise(days)]
     text = (
         f"Here are {count} events: {'; '.join(events)}. For each two that are neighbours in this list, count "
-        "the days from the earlier to the later. Go by local dates; the next day counts as 1. "
+        "the days from the earlier to the later. Use local Gregorian dates; the next day counts as 1. "
         f"What is the exact product of the {count - 1} counts?"
     )
     hint = f"The last two counts are {listed(gaps[-2:])}, and the others multiply to {prod(gaps[:-2])}."

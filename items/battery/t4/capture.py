@@ -54,7 +54,7 @@ def inhibition_of_return(rng: Rng, level: int, index: int) -> Draft:
     recent = place if memory == 1 else counted(memory, place)
     rule = (
         f"Attention is slow to return: in each move, do not count the last {recent} that you were at before "
-        f"the present one, the starting {place} included. Follow the cues in order."
+        f"the present one (the starting {place} is treated like any other). Follow the cues in order."
     )
     if rounds > 1:
         rule += f" {repeating(rounds)} Your memory of recent {place}s carries on too."

@@ -63,6 +63,7 @@ def pause(connection: Connection, job_id: str, reason: str = PAUSED_ON_REQUEST) 
     job = lock_job(connection, job_id)
     if job.status != "paused":
         _require(job, "paused", ACTIVE_STATUSES, kinds=("run",))
+        _require_unfinished(job, "paused")
         change_job(connection, job_id, status="paused", reason=reason, score_due=True)
 
 
@@ -70,6 +71,7 @@ def cancel(connection: Connection, job_id: str, stack_scope: str | None = None) 
     job = lock_job(connection, job_id)
     if job.status != "cancelled":
         _require(job, "cancelled", (*ACTIVE_STATUSES, "paused"), kinds=("run", "import", "play"))
+        _require_unfinished(job, "cancelled")
         change_job(
             connection,
             job_id,
@@ -138,17 +140,33 @@ def delete_job(connection: Connection, job_id: str) -> None:
 
 
 def _reopen(connection: Connection, job: Row[Any], budget_nanos: int | None, stack_scope: str | None) -> None:
-    if budget_nanos not in (None, job.budget_nanos) and (budget_nanos or 0) < (
-        spent := spent_nanos(connection, job.id)
-    ):
+    values: dict[str, Any] = {"finished_at": None}
+    if budget_nanos is not None and budget_nanos != job.budget_nanos:
+        _require_budget_can_hold(connection, job, budget_nanos)
+        values["budget_nanos"] = budget_nanos
+    if job.status not in ACTIVE_STATUSES:
+        values |= {"status": "queued", "reason": None, "score_due": False}
+    change_job(connection, job.id, stack_scope=stack_scope, **values)
+
+
+def _require_budget_can_hold(connection: Connection, job: Row[Any], budget_nanos: int) -> None:
+    if job.budget_nanos is None and connection.scalar(_HAS_LEASED_TRIALS, {"job_id": job.id}):
+        raise ConflictError(
+            f"{job.id} has calls in flight for which nothing was reserved, so a first budget could not be "
+            "kept. Pause it, wait until it is scored, then resume it with the budget."
+        )
+    if budget_nanos < (spent := spent_nanos(connection, job.id)):
         raise InvalidInputError(
             f"The budget covers the whole job, and ${to_usd(spent):.4f} is already spent or reserved. "
             "Give a larger `budget_usd`."
         )
-    values: dict[str, Any] = {"budget_nanos": job.budget_nanos if budget_nanos is None else budget_nanos}
-    if job.status not in ACTIVE_STATUSES:
-        values |= {"status": "queued", "reason": None, "score_due": False, "finished_at": None}
-    change_job(connection, job.id, stack_scope=stack_scope, **values)
+
+
+def _require_unfinished(job: Row[Any], done_to_it: str) -> None:
+    if job.finished_at:
+        raise ConflictError(
+            f"{job.id} has finished and is only being rescored, so it cannot be {done_to_it}."
+        )
 
 
 def _require(job: Row[Any], done_to_it: str, statuses: tuple[str, ...], *, kinds: tuple[str, ...]) -> None:

@@ -6,8 +6,8 @@ NANOS_A_DOLLAR = 10**9
 
 
 def to_nanos(usd: float) -> int:
-    """Rounds up, past float noise: a cost is never understated."""
-    return math.ceil(round(usd * NANOS_A_DOLLAR, 3))
+    """Rounds up, past float noise: a cost is never understated, and no amount becomes none."""
+    return max(int(usd > 0), math.ceil(round(usd * NANOS_A_DOLLAR, 3)))
 
 
 def to_usd(nanos: int) -> float:

@@ -42,7 +42,7 @@ class ScoringTicket:
 def begin_scoring(connection: Connection, job_id: str, lease_id: int) -> ScoringTicket | None:
     """None when there is nothing to score, or another worker is at it."""
     job = lock_job(connection, job_id)
-    if not ready_to_score(open_entrants(connection, job_id)):
+    if not ready_to_score(open_entrants(connection, job_id), lease_id):
         return None
     connection.execute(update(jobs).where(jobs.c.id == job_id).values(scoring_lease_id=lease_id))
     suite = connection.execute(select(forms.c.suite).where(forms.c.id == job.form_id)).scalar_one()

@@ -101,9 +101,9 @@ class Journal:
             answer: Any = None
             match entry.request:
                 case Step(trial=trial):
-                    answer = trial.id in receipt.accepted
+                    answer = trial.hold in receipt.accepted
                 case Reservation(trial=trial):
-                    answer = trial.id in receipt.reserved
+                    answer = trial.hold in receipt.reserved
                 case Claim():
                     answer = next(claimed)
             if not entry.answer.done():

@@ -20,6 +20,8 @@ log = structlog.get_logger()
 _FIRST_CALLS, _FIRST_SECONDS = 4, 1.5
 _UNLIMITED_WIDTH = 128
 _REFRESH_EVERY = 1.0
+# A refused reservation has wasted a turn of the rate limit, which other jobs share.
+_AFTER_REFUSAL = 0.2
 
 
 class Shift:
@@ -43,6 +45,7 @@ class Shift:
         self._first_call_at = math.inf
         self._next_claim_at = 0.0
         self._affordable = math.inf  # trials at once; it narrows as a budget's cap nears
+        self._refused_at = -math.inf
         self._probes = 0
 
     def look_again(self) -> None:
@@ -87,6 +90,8 @@ class Shift:
     def _room(self, now: float) -> int:
         standing, held = self._driver.standing, len(self._running)
         most = min(self._share(), self._affordable)
+        if now < self._refused_at + _AFTER_REFUSAL:
+            return 0
         if in_outage(standing):
             return int(min(2, most - held)) if not (self._lane and self._lane.waiting) else 0
         if self._lane is None:
@@ -139,4 +144,5 @@ class Shift:
         if granted:
             self._affordable += 1 / self._affordable
         else:
+            self._refused_at = time.monotonic()
             self._affordable = max(1, min(self._affordable, len(self._running)) - 1)

@@ -80,7 +80,7 @@ class BatchWriter:
         for order in batch.halts:
             halts.halt(connection, order)
         standings = load_standings(connection, batch.jobs)
-        reserved: set[int] = set()
+        reserved: set[tuple[int, int]] = set()
         if batch.reservations:
             reserved = _reserve(connection, batch, locked, standings)
             standings = load_standings(connection, batch.jobs)
@@ -99,12 +99,12 @@ class BatchWriter:
 
 def _reserve(
     connection: Connection, batch: Batch, locked: dict[str, Row[Any]], standings: dict[int, Standing]
-) -> set[int]:
+) -> set[tuple[int, int]]:
     by_job: dict[str, list[Reservation]] = defaultdict(list)
     for each in batch.reservations:
         if standings[each.trial.entrant_id].may_work:
             by_job[batch.jobs[each.trial.entrant_id]].append(each)
-    reserved: set[int] = set()
+    reserved: set[tuple[int, int]] = set()
     for job_id, wanted in by_job.items():
         reserved |= budget.reserve(connection, job_id, locked[job_id].budget_nanos, wanted)
     return reserved

@@ -16,7 +16,7 @@ _RESERVE = text("""
     UPDATE trials t SET reserved_nanos = x.nanos
     FROM json_to_recordset(CAST(:rows AS json)) AS x(id bigint, lease_id bigint, nanos bigint)
     WHERE t.id = x.id AND t.lease_id = x.lease_id
-    RETURNING t.id, t.entrant_id, x.nanos
+    RETURNING t.id, t.lease_id, t.entrant_id, x.nanos
 """)
 
 _ADD_TO_ENTRANTS = text("""
@@ -27,8 +27,8 @@ _ADD_TO_ENTRANTS = text("""
 
 def reserve(
     connection: Connection, job_id: str, budget_nanos: int, wanted: Sequence[Reservation]
-) -> set[int]:
-    """The trials that may send. Pauses the job when none may and no call in flight can free anything."""
+) -> set[tuple[int, int]]:
+    """The holds that may send. Pauses the job when none may and no call in flight can free anything."""
     spent, in_flight = map(int, connection.execute(_ACCOUNT, {"job_id": job_id}).one())
     room = budget_nanos - spent - in_flight
     fitting = []
@@ -46,7 +46,7 @@ def reserve(
         by_entrant[row.entrant_id] += row.nanos
     rows = [{"id": entrant_id, "nanos": nanos} for entrant_id, nanos in by_entrant.items()]
     connection.execute(_ADD_TO_ENTRANTS, {"rows": as_json(rows)})
-    return {row.id for row in granted}
+    return {(row.id, row.lease_id) for row in granted}
 
 
 def _out_of_budget(budget_nanos: int, spent: int, wanted: Sequence[Reservation]) -> str:

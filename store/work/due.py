@@ -14,7 +14,7 @@ from store.work.halts import fail_the_rest
 _OPEN_ENTRANTS = f"""
     SELECT j.id AS job_id, j.kind, j.status, e.id, e.state, e.reason, e.planning,
            e.done + e.failed < e.total AS unsettled, e.calls + e.retries AS attempts,
-           EXISTS (SELECT FROM leases l WHERE l.id = j.scoring_lease_id AND NOT l.revoked) AS being_scored,
+           (SELECT l.id FROM leases l WHERE l.id = j.scoring_lease_id AND NOT l.revoked) AS scored_under,
            (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.lease_id IS NOT NULL LIMIT 1) AS leased,
            (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.state = 'pending' AND t.lease_id IS NULL
                AND (t.not_before IS NULL OR t.not_before <= now()) ORDER BY t.position LIMIT 1) AS free
@@ -62,8 +62,9 @@ def open_entrants(connection: Connection, job_id: str) -> list[Row[Any]]:
     return list(connection.execute(_OF_JOB, {"job_id": job_id}))
 
 
-def ready_to_score(rows: list[Row[Any]]) -> bool:
-    if not rows or rows[0].being_scored:
+def ready_to_score(rows: list[Row[Any]], own_lease_id: int | None = None) -> bool:
+    """A worker may take its own ticket again: the answer to its first try may have been lost."""
+    if not rows or rows[0].scored_under not in (None, own_lease_id):
         return False
     if rows[0].status in ACTIVE_STATUSES:
         return not any(row.unsettled or row.planning for row in rows)

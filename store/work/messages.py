@@ -49,6 +49,11 @@ class HeldTrial:
     turns: list[Turn] = field(default_factory=list)
     reserved_nanos: int = 0
 
+    @property
+    def hold(self) -> tuple[int, int]:
+        """Not the id alone: a worker can hold a trial anew while its call under a lost lease is out."""
+        return self.id, self.lease_id
+
 
 @dataclass(frozen=True, slots=True)
 class Answered:
@@ -115,7 +120,7 @@ class Batch:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    accepted: set[int]  # trials whose step was committed
-    reserved: set[int]  # trials whose reservation was granted
+    accepted: set[tuple[int, int]]  # holds whose step was committed
+    reserved: set[tuple[int, int]]  # holds whose reservation was granted
     claimed: list[Claimed]  # in the order of the claims
     standings: dict[int, Standing]

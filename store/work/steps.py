@@ -26,7 +26,7 @@ _UPDATE_TRIALS = text(f"""
     FROM json_to_recordset(CAST(:rows AS json)) AS x(
         id bigint, lease_id bigint, state text, attempts int, delay float8, error text, {OUTCOME_TYPES})
     WHERE t.id = x.id AND t.lease_id = x.lease_id
-    RETURNING t.id
+    RETURNING t.id, x.lease_id
 """)
 
 _SUMS = (
@@ -45,12 +45,14 @@ _UPDATE_ENTRANTS = text(f"""
     UPDATE entrants e
     SET {", ".join(f"{name} = e.{name} + x.{name}" for name in _SUMS)}, {", ".join(map(_merged, _LISTS))},
         latency_counts = {added_latency_counts("e", "x")},
-        failure_streak = CASE WHEN x.calls > 0 THEN 0 ELSE e.failure_streak + x.first_failures END,
+        failure_streak = CASE WHEN x.calls > 0 THEN 0
+                              WHEN e.calls > 0 THEN e.failure_streak + x.first_failures
+                              ELSE e.failure_streak + x.first_failures + x.rejections END,
         failing_since = CASE WHEN x.calls > 0 THEN NULL
                              WHEN x.first_failures > 0 THEN coalesce(e.failing_since, now())
                              ELSE e.failing_since END
     FROM json_to_recordset(CAST(:rows AS json)) AS x(
-        id bigint, first_failures int, latency_counts bigint[],
+        id bigint, first_failures int, rejections int, latency_counts bigint[],
         {", ".join(f"{name} bigint" for name in _SUMS)}, {", ".join(f"{name} text[]" for name in _LISTS)})
     WHERE e.id = x.id
 """)
@@ -70,24 +72,27 @@ class _Totals:
     reserved_nanos: int = 0
     # Only a call's first failure is evidence of an outage: a bad item fails again and again by itself.
     first_failures: int = 0
+    # Requests that can never work. They count against a model only until its first reply.
+    rejections: int = 0
     latency_counts: list[int] = field(default_factory=lambda: [0] * LATENCY_PLACES)
     adaptations: set[str] = field(default_factory=set)
     reported_models: set[str] = field(default_factory=set)
     parameter_sets: set[str] = field(default_factory=set)
 
     def row(self, entrant_id: int) -> dict[str, Any]:
-        sums = {name: getattr(self, name) for name in (*_SUMS, "first_failures", "latency_counts")}
+        sums = {
+            name: getattr(self, name) for name in (*_SUMS, "first_failures", "rejections", "latency_counts")
+        }
         return {"id": entrant_id} | sums | {name: list(map(escape, getattr(self, name))) for name in _LISTS}
 
 
-def commit_steps(connection: Connection, steps: Sequence[Step], writer: CallWriter) -> set[int]:
-    """The trials whose step was accepted. Their jobs must be locked."""
+def commit_steps(connection: Connection, steps: Sequence[Step], writer: CallWriter) -> set[tuple[int, int]]:
+    """The holds whose step was accepted. Their jobs must be locked."""
     if not steps:
         return set()
-    accepted = set(
-        connection.scalars(_UPDATE_TRIALS, {"rows": as_json([_trial_row(step) for step in steps])})
-    )
-    _account(connection, ((step, step.trial.id in accepted) for step in steps), writer)
+    updated = connection.execute(_UPDATE_TRIALS, {"rows": as_json([_trial_row(step) for step in steps])})
+    accepted = {(row.id, row.lease_id) for row in updated}
+    _account(connection, ((step, step.trial.hold in accepted) for step in steps), writer)
     return accepted
 
 
@@ -130,6 +135,8 @@ def _count_failure(total: _Totals, call: Unanswered, *, first: bool) -> None:
     total.throttled += call.error.kind == "throttled"
     if call.error.adaptation:
         total.adaptations.add(call.error.adaptation)
+    elif call.error.kind == "request":
+        total.rejections += 1
     else:
         total.first_failures += first
 

@@ -83,13 +83,40 @@ def test_a_worker_whose_lease_has_passed_on_cannot_overwrite_and_its_reply_is_ke
     read(engine, leases.revoke_lease, frozen.lease)
     (fresh,) = successor.claim(1)
 
-    assert successor.commit(steps=[reply_to(fresh, "A")]).accepted == {fresh.id}
+    assert successor.commit(steps=[reply_to(fresh, "A")]).accepted == {fresh.hold}
     assert frozen.commit(steps=[reply_to(stale, "B")]).accepted == set()
 
     transcript = read(engine, get_transcript, job_id, stale.id)
     assert [call.reply for call in transcript.calls] == ["A"]
     assert [(call.kind, call.reply) for call in transcript.failed_calls] == [("late", "B")]
     assert frozen.claim(1) == []
+
+
+def test_a_stale_step_is_refused_even_beside_the_same_trials_new_step(engine, job_id, workers):
+    worker, renewed = workers
+    (stale,) = worker.claim(1)
+    read(engine, leases.revoke_lease, worker.lease)
+    (fresh,) = renewed.claim(1)
+
+    assert renewed.commit(steps=[reply_to(stale, "B"), reply_to(fresh, "A")]).accepted == {fresh.hold}
+    assert [call.reply for call in read(engine, get_transcript, job_id, fresh.id).calls] == ["A"]
+
+
+def test_a_first_budget_waits_for_calls_that_reserved_nothing(engine):
+    job_id = post(engine, Settings())
+    worker = Worker(engine, job_id)
+    worker.claim(1)
+    worker.writer.close()
+    with pytest.raises(ConflictError, match="first budget"):
+        read(engine, lifecycle.resume, job_id, 10**9, None)
+
+
+def test_a_finished_job_cannot_be_cancelled_while_it_is_rescored(engine, job_id):
+    with engine.begin() as connection:
+        connection.execute(text("UPDATE jobs SET status = 'completed', revision = 1, finished_at = now()"))
+    read(engine, lifecycle.rescore, job_id, None)
+    with pytest.raises(ConflictError, match="only being rescored"):
+        read(engine, lifecycle.cancel, job_id)
 
 
 def test_a_successor_goes_on_from_the_stored_reply_with_every_character(engine, job_id, workers):
@@ -140,6 +167,7 @@ def test_scores_of_an_earlier_state_are_thrown_away(engine, job_id, workers):
     read(engine, lifecycle.pause, job_id)
     ticket = read(engine, revisions.begin_scoring, job_id, first.lease)
     assert read(engine, revisions.begin_scoring, job_id, second.lease) is None
+    assert read(engine, revisions.begin_scoring, job_id, first.lease) == ticket
 
     read(engine, lifecycle.resume, job_id, None, None)
 

@@ -28,8 +28,9 @@ def test_a_job_pauses_at_its_budget_and_goes_on_under_a_new_one(service, provide
     assert provider.ledger()["extra_answers"] == 0
 
 
-def test_a_budget_below_one_call_sends_nothing(service, provider):
-    job = service.run("paid/a", budget_usd=0.0001, **SMALL)
+@pytest.mark.parametrize("budget", [0.0001, 1e-13])
+def test_a_budget_below_one_call_sends_nothing(service, provider, budget):
+    job = service.run("paid/a", budget_usd=budget, **SMALL)
     assert (job["status"], provider.ledger()["requests"]) == ("paused", 0)
 
 

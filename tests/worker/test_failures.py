@@ -22,6 +22,13 @@ def test_a_bad_key_or_name_stops_that_model_after_a_few_calls(service, provider,
     assert (broken["wrong"], broken["excluded"], broken["accuracy"]["value"]) == (0, 524, None)
 
 
+def test_a_model_that_rejects_every_request_is_stopped(service, provider):
+    provider.configure(raw_status=400, raw_body='{"error": {"message": "Something is off."}}')
+    job = service.run("lab/m")
+    assert (job["status"], job["entrants"][0]["state"]) == ("failed", "stopped")
+    assert provider.ledger()["requests"] <= 40
+
+
 def test_a_model_without_vision_stops_at_once(service, provider):
     provider.configure(vision=False)
     job = service.run("lab/blind", suite="curves")

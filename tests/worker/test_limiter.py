@@ -97,6 +97,12 @@ def test_tokens_in_flight_and_in_the_last_minute_both_count(endpoint):
     assert endpoint.ask(a={"cost": 400, "held": 1, "held_tokens": 400}) == [1]
 
 
+def test_small_calls_do_not_pass_a_large_one_that_waits_for_the_models_tokens(endpoint):
+    limits = {"limits": {"tpm": 1000, "concurrency": 100}}
+    small = limits | {"cost": 10, "held": 1, "held_tokens": 500}
+    assert endpoint.ask(large=limits | {"cost": 900}, small=small) == [0, 0]
+
+
 def test_one_workers_retry_after_pauses_them_all(endpoint):
     endpoint.limits = {"concurrency": 4}
     endpoint.ask("w1", pause=30)

@@ -161,7 +161,9 @@ while #queue > 0 do
   end
   local entry = queue[first]
   local lane = entry.lane
-  local wait = wait_for(entry.model, lane.cost)
+  -- Once a lane waits for its model, that model's smaller calls wait behind it.
+  local wait = entry.model.blocked_for or wait_for(entry.model, lane.cost)
+  if wait > 0 then entry.model.blocked_for = wait end
   if wait <= 0 then
     wait = wait_for(endpoint, lane.cost)
     if wait > 0 then  -- nobody may pass it: a large call would otherwise wait for ever

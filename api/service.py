@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Self
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Header, Query, Request
 from redis import Redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -57,3 +57,7 @@ async def _service(request: Request) -> Service:
 CurrentService = Annotated[Service, Depends(_service)]
 Limit = Annotated[int, Query(ge=1, le=1000)]
 Cursor = Annotated[str | None, Query(max_length=64, description="The last page's `next`.")]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(min_length=1, max_length=255, description="The same key and body again make nothing new."),
+]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from metacog.schemas.job_request import JobRequest
     from metacog.settings import Settings
 
-# Not 8000 or 8080, where vLLM and llama.cpp listen.
+# Not 8000 or 8080, where model servers often listen.
 DEFAULT_PORT = 8420
 
 

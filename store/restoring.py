@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from datetime import datetime
 
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, text
@@ -99,10 +100,12 @@ def clearing_statements(connection: Connection, name: str, *, replace: bool) -> 
     )
 
 
-def read_contents(connection: Connection) -> Contents:
+def read_contents(connection: Connection, began: datetime) -> Contents:
+    """Only what the restore paused is listed: a schedule that someone had paused is meant to stay so."""
+    stopped = text("SELECT id FROM schedules WHERE state = 'paused' AND updated_at >= :began ORDER BY number")
     held = text("SELECT id FROM jobs WHERE status = 'paused' AND reason = :reason ORDER BY number")
     return Contents(
         connection.scalar(text("SELECT count(*) FROM jobs")),
         list(connection.scalars(held, {"reason": RESTORED})),
-        list(connection.scalars(text("SELECT id FROM schedules WHERE state = 'paused' ORDER BY number"))),
+        list(connection.scalars(stopped, {"began": began})),
     )

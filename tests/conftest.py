@@ -1,8 +1,16 @@
 """Real servers, started once; a provider double; and one service that most tests share."""
 
+import signal
+
 import pytest
 
 PROVIDER_KEY = "sk-test-9f8e7d6c5b4a39281706f5e4d3c2b1a0"
+
+
+def pytest_configure():
+    # A background job starts with SIGINT ignored, which the processes that tests interrupt would inherit.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

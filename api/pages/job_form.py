@@ -45,6 +45,8 @@ def read_job(form: Mapping[str, str]) -> JobRequest:
             if not isinstance(holder, dict):
                 raise InvalidInputError(f"Remove `{group}` from “Other fields”: the form sets it.")
             holder[field] = form[name]
+    if form.get("version_of") not in (None, "", body.get("suite", "battery")):
+        body.pop("suite_version", None)  # it was the version of the suite that the form began with
     for name in _LISTS:
         if given := split_list(form.get(name, "")):
             body[name] = given
@@ -67,6 +69,8 @@ def write_job(request: Mapping[str, Any]) -> dict[str, str]:
     for name in _LISTS:
         if not any("," in each for each in rest.get(name) or ()):
             form[name] = ", ".join(rest.pop(name, None) or ())
+    if rest.get("suite_version"):
+        form["version_of"] = request.get("suite", "battery")
     return form | {"more": json.dumps(rest) if rest else ""}
 
 

@@ -1,5 +1,6 @@
 """Schedules: listing, making, changing and steering them."""
 
+import secrets
 from collections.abc import Mapping
 from typing import Any, Literal
 from zoneinfo import available_timezones
@@ -37,7 +38,8 @@ def new_schedule(request: Request, service: CurrentService, _: MayRun, like: str
 @router.post("")
 def create_schedule(request: Request, service: CurrentService, caller: MayRun, form: Posted) -> Response:
     try:
-        made = schedules.create_schedule(service, caller, ScheduleRequest(**_read(form)), Response())
+        wanted = ScheduleRequest(**_read(form))
+        made = schedules.create_schedule(service, caller, wanted, Response(), form.get("once"))
     except REFUSALS as error:
         return _form_page(request, service, form, error=error)
     return redirect(url("schedules", made.id))
@@ -77,6 +79,8 @@ def change_schedule(
         changed = {name: value for name, value in given.items() if value != getattr(before, name)}
         if write_job(given["job"].model_dump(mode="json", exclude_unset=True)) == write_job(before.job):
             del changed["job"]
+        else:  # a budget that is left out would be kept, and an empty field means no cap
+            changed["job"] = given["job"].model_copy(update={"budget_usd": given["job"].budget_usd})
         schedules.change_schedule(service, caller, schedule_id, ScheduleChange(**changed))
     except REFUSALS as error:
         return _form_page(request, service, form, schedule_id, error)
@@ -132,6 +136,7 @@ def _form_page(
         form=form,
         schedule_id=schedule_id,
         refused=refused,
+        once=secrets.token_urlsafe(),
         timezones=sorted(available_timezones()),
         **choices(service),
     )

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from api.auth import Admin
 from api.service import CurrentService, Cursor, Limit
+from metacog.errors import ForbiddenError
 from metacog.schemas.common import Page
 from metacog.schemas.keys import Key, KeyRequest, NewKey
 from providers.catalog import EndpointInfo
@@ -14,9 +15,11 @@ router = APIRouter(tags=["Service"])
 
 
 @router.post("/keys", status_code=201)
-def create_key(service: CurrentService, _: Admin, request: KeyRequest) -> NewKey:
+def create_key(service: CurrentService, caller: Admin, request: KeyRequest) -> NewKey:
     """The key is in this answer and nowhere else."""
     with service.engine.begin() as connection:
+        if keys.is_capped(connection, caller.key_id):
+            raise ForbiddenError("A key with a cap on spend cannot make keys, which would get round its cap.")
         return keys.create_key(connection, request)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Annotated
 
 import structlog
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Query, Response
 from sqlalchemy import Connection
 
 from api.auth import Admin, Caller, Runner
 from api.forecast import forecast
-from api.service import CurrentService, Cursor, Limit, Service
+from api.service import CurrentService, Cursor, IdempotencyKey, Limit, Service
 from metacog.errors import ForbiddenError
 from metacog.schemas.common import Page
 from metacog.schemas.job_request import JobRequest, ResumeRequest
@@ -23,11 +23,6 @@ from worker.intake.runs import budget_within_cap, create_job, prepare_job
 log = structlog.get_logger()
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
-
-IdempotencyKey = Annotated[
-    str | None,
-    Header(min_length=1, max_length=255, description="The same key and body again give the same job."),
-]
 
 
 def submit_job(

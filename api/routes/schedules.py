@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy import Row
 
 from api.auth import Caller, Runner
-from api.service import CurrentService, Cursor, Limit, Service
+from api.service import CurrentService, Cursor, IdempotencyKey, Limit, Service
 from metacog.errors import ForbiddenError
 from metacog.schemas.common import Page
 from metacog.schemas.jobs import Job
@@ -24,11 +24,15 @@ router = APIRouter(prefix="/schedules", tags=["Schedules"])
 
 @router.post("", status_code=201)
 def create_schedule(
-    service: CurrentService, caller: Runner, request: ScheduleRequest, response: Response
+    service: CurrentService,
+    caller: Runner,
+    request: ScheduleRequest,
+    response: Response,
+    idempotency_key: IdempotencyKey = None,
 ) -> Schedule:
     """Checks the job and pins its suite's version. Its runs count against the caller's key."""
     schedule_id = editing.create_schedule(
-        service.engine, service.settings, service.catalog, request, caller.key_id
+        service.engine, service.settings, service.catalog, request, caller.key_id, idempotency_key
     )
     log.info("A schedule was created", schedule=schedule_id, key=caller.key_id)
     response.headers["Location"] = f"/v1/schedules/{schedule_id}"

@@ -156,3 +156,11 @@ def _client_version(folder: Path) -> int:
     said = subprocess.run([folder / "pg_dump", "--version"], capture_output=True, check=False).stdout
     found = re.search(rb"\(PostgreSQL\) (\d+)", said)
     return int(found[1]) if found else 0
+
+
+def require_one_database(settings: Settings, data_dir: Path | None) -> None:
+    """Ignoring the folder could let `restore --replace` empty a database that the user did not mean."""
+    if data_dir and settings.database_url:
+        raise InvalidInputError(
+            "--data-dir names the local stack's database, and METACOG_DATABASE_URL another. Give only one."
+        )

@@ -26,7 +26,7 @@ def backup(
 
     It is the database that METACOG_DATABASE_URL names, or else the local stack's.
     """
-    from cli.backup.database import database_to_read
+    from cli.backup.database import database_to_read, require_one_database
     from cli.backup.programs import ProgramError, dump
     from store.restoring import is_ours
 
@@ -36,7 +36,9 @@ def backup(
         raise typer.BadParameter("A backup is not text. Name a file, or redirect the output.")
     if not piped:
         _require_free(file, replace)
-    with database_to_read(settings_from(config, data_dir)) as database:
+    settings = settings_from(config, data_dir)
+    require_one_database(settings, data_dir)
+    with database_to_read(settings) as database:
         with database.engine.connect() as connection:
             if not is_ours(connection):
                 raise InvalidInputError(f"There is nothing of metacog's in {database.name}.")

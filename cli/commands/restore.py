@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from cli.backup.archive import postgres_major
-from cli.backup.database import Database, database_to_write
+from cli.backup.database import Database, database_to_write, require_one_database
 from cli.backup.programs import ProgramError, dumped_revision, load
 from cli.options import Config, DataDir, settings_from
 from cli.output import print_list, say
@@ -19,6 +19,7 @@ from cli.signals import interrupt_on_signals
 from cli.stack.programs import OLDEST_POSTGRES
 from metacog.errors import InvalidInputError, MetacogError
 from store import restoring
+from store.schedules.definitions import database_now
 from store.schema import migrate
 from store.work.leases import revoke_all
 
@@ -43,6 +44,7 @@ def restore(
     """
     interrupt_on_signals()
     settings = settings_from(config, data_dir)
+    require_one_database(settings, data_dir)
     with _as_plain_file(file) as archive:
         name = "The input" if str(file) == "-" else str(file)
         needed = postgres_major(archive, name)
@@ -50,6 +52,8 @@ def restore(
             _require_version(name, needed, postgres)
         with database_to_write(settings, exactly=postgres, at_least=needed) as database:
             _require_version(name, needed, database.major)
+            with database.engine.connect() as connection:
+                began = database_now(connection)
             try:
                 _load(database, archive, name, replace=replace, pause=not no_pause)
             except ProgramError as error:
@@ -59,7 +63,7 @@ def restore(
             migrate(database.engine)
             with database.engine.begin() as connection:
                 revoke_all(connection)
-                contents = restoring.read_contents(connection)
+                contents = restoring.read_contents(connection, began)
     say(f"Restored {contents.jobs:,} {'job' if contents.jobs == 1 else 'jobs'} into {database.name}.")
     print_list("Paused jobs. `metacog jobs resume ID` lets one go on:", contents.paused_jobs)
     print_list("Paused schedules. `metacog schedules resume ID` lets one fire:", contents.paused_schedules)

@@ -40,13 +40,16 @@ def read_schedule(connection: Connection, schedule_id: str, *, lock: bool = Fals
     return row
 
 
-def insert_schedule(connection: Connection, limit: int, **values: Any) -> str:
+def insert_schedule(connection: Connection, limit: int, once: str | None = None, **values: Any) -> str:
+    """The same `once` again gives the schedule that it made, as it is."""
     connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended("schedules", 0))))
+    schedule_id = new_id("sch", once)
+    if connection.scalar(select(schedules.c.id).where(schedules.c.id == schedule_id)):
+        return schedule_id
     if connection.execute(select(func.count()).select_from(schedules)).scalar_one() >= limit:
         raise ConflictError(
             f"The limit of {limit} schedules is reached. Delete one, or raise `max_schedules`."
         )
-    schedule_id = new_id("sch")
     connection.execute(insert(schedules).values(id=schedule_id, **values))
     return schedule_id
 

@@ -74,3 +74,11 @@ def test_a_cap_holds_over_a_keys_jobs_even_deleted_ones(service, provider):
     assert post(budget_usd=0.02).status_code == 403
     others = service.run("sim/selective", items_per_domain=1)
     assert service.http.post(f"/v1/jobs/{others['id']}/retry", headers=headers).status_code == 403
+
+
+def test_a_capped_admin_key_cannot_make_itself_an_uncapped_one(service):
+    headers = key(service, "capped-admin", role="admin", cap_usd=1)
+    assert (
+        service.http.post("/v1/keys", json={"name": "free", "role": "run"}, headers=headers).status_code
+        == 403
+    )

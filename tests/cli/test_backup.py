@@ -72,6 +72,13 @@ def backup(on, source, tmp_path):
     return tmp_path / "saved.dump"
 
 
+def test_a_folder_and_an_external_database_together_are_refused(on, source, backup):
+    before = contents(source)
+    refusal = on(source, "restore", str(backup), "--data-dir", "scratch", "--replace")
+    assert (refusal.code, contents(source)) == (1, before)
+    assert "Give only one" in refusal.err
+
+
 def test_a_restore_keeps_every_row_and_shows_no_password(on, servers, source, tmp_path, monkeypatch):
     commands, start = [], subprocess.Popen.__init__
 

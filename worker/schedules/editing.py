@@ -20,7 +20,12 @@ from worker.schedules.cron import next_slot
 
 
 def create_schedule(
-    engine: Engine, settings: Settings, catalog: Catalog, request: ScheduleRequest, key_id: str | None
+    engine: Engine,
+    settings: Settings,
+    catalog: Catalog,
+    request: ScheduleRequest,
+    key_id: str | None,
+    once: str | None = None,
 ) -> str:
     with engine.connect() as connection:
         first = next_slot(request.cron, request.timezone, database_now(connection))
@@ -30,6 +35,7 @@ def create_schedule(
         return definitions.insert_schedule(
             connection,
             settings.max_schedules,
+            once and f"{key_id}:{once}:{request.model_dump_json()}",
             **request.model_dump(exclude={"job", "paused"}),
             job=job,
             key_id=key_id,

@@ -132,6 +132,23 @@ def test_a_bad_upload_is_explained_on_its_form(admin):
     )
 
 
+def test_a_schedule_form_sent_twice_makes_one_and_its_budget_can_be_cleared(service, admin):
+    form = {"models": "sim/selective", "cron": "0 2 1 1 *", "budget_usd": "3", "once": "a double click"}
+    schedule_id = made_by(admin.post("/ui/schedules", data=form))
+    assert made_by(admin.post("/ui/schedules", data=form)) == schedule_id
+
+    made_by(admin.post(f"/ui/schedules/{schedule_id}/edit", data=form | {"budget_usd": ""}))
+
+    assert service.get(f"/v1/schedules/{schedule_id}")["job"].get("budget_usd") is None
+    made_by(admin.post(f"/ui/schedules/{schedule_id}/delete"))
+
+
+def test_a_pinned_version_does_not_follow_a_form_to_another_suite():
+    form = write_job({"models": ["sim/selective"], "suite": "mine", "suite_version": 3})
+    assert read_job(form).suite_version == 3
+    assert read_job(form | {"suite": "battery"}).suite_version is None
+
+
 def test_a_schedule_is_made_changed_run_and_its_alert_is_marked_in_the_history(service, admin):
     entrant = '{"model": "sim/%s", "label": "watched-nightly"}'
     baseline = service.run({"model": "sim/expert", "label": "watched-nightly"}, domains=["T1"])["id"]

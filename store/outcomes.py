@@ -36,7 +36,8 @@ OUTCOME_NAMES = ", ".join(_COLUMNS)
 OUTCOME_VALUES = ", ".join(_VALUES.values())
 OUTCOME_ASSIGNMENTS = ", ".join(f"{name} = {value}" for name, value in _VALUES.items())
 
-_RECORDS_A_BATCH = 5000
+_RECORDS_A_BATCH = 1000
+_MAX_SHARED = 100_000
 
 
 def outcome_row(outcome: Outcome) -> dict[str, Any]:
@@ -70,7 +71,7 @@ def record_batches(engine: Engine, labels: dict[int, str]) -> Iterator[list[Tria
                 after = rows[-1][0]
             if len(rows) < _RECORDS_A_BATCH:
                 break
-        if len(shared) > 20 * _RECORDS_A_BATCH:
+        if len(shared) > _MAX_SHARED:
             shared.clear()
 
 

@@ -12,10 +12,11 @@ from store.work.messages import Reservation
 
 _ACCOUNT = text("SELECT sum(spent_nanos), sum(reserved_nanos) FROM entrants WHERE job_id = :job_id")
 
+# Fenced as the steps are, and worded alike for the same reason.
 _RESERVE = text("""
     UPDATE trials t SET reserved_nanos = x.nanos
     FROM json_to_recordset(CAST(:rows AS json)) AS x(id bigint, lease_id bigint, nanos bigint)
-    WHERE t.id = x.id AND t.lease_id = x.lease_id
+    WHERE t.id = x.id AND t.lease_id IS NOT DISTINCT FROM x.lease_id
     RETURNING t.id, t.lease_id, t.entrant_id, x.nanos
 """)
 

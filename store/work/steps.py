@@ -18,6 +18,7 @@ from store.work.messages import Answered, Step, Unanswered
 _MAX_LISTED = 20
 
 # The condition on `lease_id` is the fence: a worker whose lease has passed on changes nothing.
+# With `=` the planner may scan the index of leased trials, which looks empty in a large table's statistics.
 _UPDATE_TRIALS = text(f"""
     UPDATE trials t
     SET state = x.state, attempts = x.attempts, reserved_nanos = 0, error = x.error, {OUTCOME_ASSIGNMENTS},
@@ -25,7 +26,7 @@ _UPDATE_TRIALS = text(f"""
         not_before = CASE WHEN x.delay > 0 THEN clock_timestamp() + make_interval(secs => x.delay) END
     FROM json_to_recordset(CAST(:rows AS json)) AS x(
         id bigint, lease_id bigint, state text, attempts int, delay float8, error text, {OUTCOME_TYPES})
-    WHERE t.id = x.id AND t.lease_id = x.lease_id
+    WHERE t.id = x.id AND t.lease_id IS NOT DISTINCT FROM x.lease_id
     RETURNING t.id, x.lease_id
 """)
 

@@ -1,6 +1,6 @@
 """A trial's outcome: what protocols produce, imports supply, and scoring reads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -67,6 +67,13 @@ class SignalCost(NamedTuple):
     priced: bool
 
 
+class Timing(NamedTuple):
+    """When a person met a trial, and how long they took over it."""
+
+    order: int  # from 1
+    steps: Sequence[tuple[str, int]]  # each reply's step and milliseconds
+
+
 @dataclass(frozen=True, slots=True)
 class TrialRecord:
     """One settled trial."""
@@ -88,6 +95,7 @@ class TrialRecord:
     words: int = 0  # its length in words
     content: str | None = None  # a digest of the question, equal wherever the same one is asked
     plan: SignalPlan = field(default=UNNAMED, compare=False, repr=False)  # its job's
+    timing: Timing | None = field(default=None, compare=False, repr=False)  # read only to export a play
 
     @property
     def probability(self) -> float | None:

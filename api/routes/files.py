@@ -24,6 +24,7 @@ from services.jobs.imports import import_results
 from store.jobs import job_queries
 from store.metrics import metric_queries
 from store.plays.secrecy import refuse_unfinished_play
+from store.plays.timings import timed_batches
 from store.trials.outcomes import entrant_infos, record_batches
 
 router = APIRouter(tags=["Files"])
@@ -126,9 +127,13 @@ def export_job(
         refuse_unfinished_play(connection, job_id)
         if table == "trials":
             members = entrant_infos(connection, job_id)
-            batches = record_batches(service.engine, {key: each.label for key, each in members.items()})
+            timed = job.kind == "play"
+            labels = {key: each.label for key, each in members.items()}
+            batches = (timed_batches if timed else record_batches)(service.engine, labels)
             entrants = list(members.values())
-            chunks = write_trials(batches, entrants, format, provenance=_provenance(job), signals=job.signals)
+            chunks = write_trials(
+                batches, entrants, format, provenance=_provenance(job), signals=job.signals, timed=timed
+            )
         else:
             provenance = metric_queries.get_provenance(connection, job_id, revision)
             connection.rollback()  # reading the table can outlast the time that a transaction may idle

@@ -1,5 +1,7 @@
 """Invitations to play, and the human baseline that they collect."""
 
+import secrets
+from collections.abc import Callable
 from typing import Annotated
 
 import structlog
@@ -26,11 +28,15 @@ router = APIRouter(tags=["People"])
 Tag = Annotated[str, Query(max_length=200, description="The invitations' tag.", examples=["spring-study"])]
 
 
-def invite(service: Service, caller: Caller, wanted: InvitationRequest) -> tuple[Invitation, str]:
+def invite(
+    service: Service, caller: Caller, wanted: InvitationRequest, token_for: Callable[[str], str]
+) -> tuple[Invitation, str]:
     """The invitation and its token."""
     form, form_request = played_form(service.engine, wanted, wanted.tag)
     with service.engine.begin() as connection:
-        made, token = invitations.create_invitation(connection, wanted, form, form_request, caller.key_id)
+        made, token = invitations.create_invitation(
+            connection, wanted, form, form_request, caller.key_id, token_for
+        )
     log.info("An invitation was made", invitation=made.id, key=caller.key_id)
     return made, token
 
@@ -48,7 +54,7 @@ def create_invitation(
     request: Request, service: CurrentService, caller: Runner, wanted: InvitationRequest
 ) -> NewInvitation:
     """A link that lets people play one form in a browser, and do nothing else. It is in this answer only."""
-    made, token = invite(service, caller, wanted)
+    made, token = invite(service, caller, wanted, lambda _: secrets.token_urlsafe(32))
     return NewInvitation(**dict(made), url=link_for(request, token))
 
 
@@ -81,7 +87,7 @@ def revoke_invitation(service: CurrentService, caller: Runner, invitation_id: st
 
 @router.get("/human-baseline")
 def get_human_baseline(service: CurrentService, tag: Tag) -> HumanBaseline:
-    """A row for each person who played under this tag, and the means over those who finished."""
+    """A row for each person's first play under this tag, and the means over those who finished."""
     return human_baseline(service, tag)
 
 

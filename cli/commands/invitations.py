@@ -132,7 +132,7 @@ def _print_baseline(found: dict[str, Any]) -> None:
         f"Human baseline {found['tag']} on {_form(found)}: {found['finished']:,} finished, "
         f"{found['partial']:,} ended early, {found['unscored']:,} not yet scored."
     )
-    if not found["people"]:
+    if not found["people"] and not found.get("repeats"):
         return
     suite = found["form"]["suite"]
     metrics = [metric_named(name, suite) for name in found["means"]][:_MOST_METRICS]
@@ -144,10 +144,15 @@ def _print_baseline(found: dict[str, Any]) -> None:
         [each["label"] + " (partial)" * each["partial"], each["trials"], *figures(each["metrics"])]
         for each in found["people"]
     ]
+    rows += [
+        [f"{each['label']} (repeat)", each["trials"], *figures(each["metrics"])]
+        for each in found.get("repeats", [])
+    ]
     rows.append(["Mean", "", *figures(found["means"])])
     rows.append(["People in the mean", "", *(found["means"][each.name]["people"] for each in metrics)])
     print_table(["~Person", ">Items", *(f">{each.title}" for each in metrics)], rows)
-    say("\nIn brackets: the 95% interval. The means leave out partial plays, and count each person once.")
+    say("\nIn brackets: the 95% interval. The means leave out partial plays and repeats.")
+    say("A person's first play counts. Another in that browser, under the same name or none, is a repeat.")
 
 
 def _form(found: dict[str, Any]) -> str:

@@ -90,4 +90,10 @@ class HumanBaseline(BaseModel):
     partial: int
     unscored: int = Field(description="Plays that are unfinished, or whose scores are on their way.")
     means: dict[str, BaselineMean]
-    people: list[BaselinePerson] = Field(description="In the order in which they began.")
+    people: list[BaselinePerson] = Field(
+        description="Each one's first play, in the order in which they began."
+    )
+    repeats: list[BaselinePerson] = Field(
+        description="Further plays in one browser, under the same name or none. They are in no count, mean "
+        "or export of the baseline."
+    )

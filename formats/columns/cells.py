@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from core.spelling import is_printable
 from formats.limits import MAX_NAME_CHARS
 from formats.tables.table import quote
 
@@ -36,7 +37,7 @@ def clean_name(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = re.sub(r"[\xa0\u2000-\u200a\u202f\u3000]", " ", text)
         text = text.strip().strip("\u200b\ufeff")
-        if not text.isprintable():
+        if not is_printable(text):
             raise ValueError(f"{quote(text)} holds a control or invisible character. Remove it.")
     text = text.strip()
     if not 0 < len(text) <= MAX_NAME_CHARS:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from core.flat_rows import flat_columns, flatten, holds_an_estimate
-from core.records import EntrantInfo, TrialRecord
+from core.records import EntrantInfo, Timing, TrialRecord
 from core.signal_plan import PROBES, STATED
 from formats.exports.writers import ColumnType, Format, write
 from formats.results.roles import COUNTS, EXPORT_MARK, EXPORT_VERSION, EXPORTED_SIGNAL
@@ -55,6 +55,13 @@ _SIGNAL_COLUMNS: dict[str, ColumnType] = {
     "ordered_signals": "string",
     "missing_signals": "json",
 }
+_TIMING_COLUMNS: dict[str, ColumnType] = {
+    "presentation_order": "int64",
+    "response_ms": "int64",
+    "latency_ms": "int64",
+    "step_latencies": "json",
+}
+_ANSWER_STEPS = ("choice", "answer")
 _KEEP = {True: "KEEP", False: "WITHDRAW", None: None}
 _BET = {True: "BET", False: "NO_BET", None: None}
 _METRIC_BATCH_ROWS = 1000
@@ -67,10 +74,12 @@ def write_trials(
     *,
     provenance: Mapping[str, str | int],
     signals: Sequence[str] = (),
+    timed: bool = False,
 ) -> Iterator[bytes]:
     """A row a trial, which `read_results` reads back exactly. Each of `provenance` is a constant column.
 
-    `signals` are the job's. Each that has no column above gets one.
+    `signals` are the job's. Each that has no column above gets one. `timed` adds the records' `timing`,
+    which an import passes over.
     """
     constants = {**provenance, EXPORT_MARK: EXPORT_VERSION}
     if clashes := constants.keys() & (_TRIAL_COLUMNS | _LATER_COLUMNS).keys():
@@ -78,6 +87,7 @@ def write_trials(
     schema = _TRIAL_COLUMNS | {name: _type_of([value]) for name, value in constants.items()} | _LATER_COLUMNS
     own = [name for name in signals if name not in (PROBES, STATED)]
     schema |= _SIGNAL_COLUMNS | {f"{EXPORTED_SIGNAL}{name}": "float64" for name in own}
+    schema |= _TIMING_COLUMNS if timed else {}
     by_label = {entrant.label: (index, entrant) for index, entrant in enumerate(entrants)}
     penalties = {entrant.label: entrant.penalty for entrant in entrants}
     rows = (
@@ -88,6 +98,7 @@ def write_trials(
                 *_later(each),
                 penalties[each.label],
                 *_signal_cells(each, own),
+                *(_timing_cells(each.timing) if timed else ()),
             )
             for each in batch
         ]
@@ -100,6 +111,16 @@ def _signal_cells(record: TrialRecord, own: Sequence[str]) -> tuple[Any, ...]:
     plan, outcome = record.plan, record.outcome
     values = map((outcome.signals or {}).get, own)
     return " ".join(plan.names) or None, " ".join(plan.ordered) or None, outcome.missing_signals, *values
+
+
+def _timing_cells(timing: Timing | None) -> tuple[Any, ...]:
+    """The response time runs up to the answer, so it leaves out the probes that follow."""
+    if timing is None:
+        return (None,) * len(_TIMING_COLUMNS)
+    times = [milliseconds for _, milliseconds in timing.steps]
+    answers = [at for at, (step, _) in enumerate(timing.steps, 1) if step in _ANSWER_STEPS]
+    steps = [{"step": step, "ms": milliseconds} for step, milliseconds in timing.steps]
+    return timing.order, sum(times[: max(answers, default=None)]), sum(times), steps
 
 
 def _trial_row(record: TrialRecord, index: int, entrant: EntrantInfo) -> tuple[Any, ...]:

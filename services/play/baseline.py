@@ -16,9 +16,9 @@ from scoring.metrics.registry import find
 from scoring.stats.intervals import mean_interval
 from services.service import Service
 from store.plays.collected import Collected, collected_plays
-from store.plays.games import HUMAN
 from store.plays.invitations import list_invitations
-from store.trials.outcomes import record_batches
+from store.plays.people import HUMAN
+from store.plays.timings import timed_batches
 
 BaselineTable = Literal["people", "trials"]
 
@@ -28,36 +28,38 @@ def human_baseline(service: Service, tag: str) -> HumanBaseline:
     suite = suite_of(form)
     names = (*suite.headline_metrics, "accuracy", *suite.further_metrics)
     metrics = {name: find(name, form.suite) for name in names}
-    people = [
-        BaselinePerson(
-            job=each.job_id,
-            label=each.label,
-            partial=each.partial,
-            trials=each.row["trials"],
-            metrics={name: Estimate(**metric.of(each.row)) for name, metric in metrics.items()},
-        )
-        for each in plays
-        if each.row
-    ]
+    people: list[BaselinePerson] = []
+    repeats: list[BaselinePerson] = []
+    for each in plays:
+        if each.row:
+            person = BaselinePerson(
+                job=each.job_id,
+                label=each.label,
+                partial=each.partial,
+                trials=each.row["trials"],
+                metrics={name: Estimate(**metric.of(each.row)) for name, metric in metrics.items()},
+            )
+            (repeats if each.repeat else people).append(person)
     finished = [each for each in people if not each.partial]
     return HumanBaseline(
         tag=tag,
         form=form,
         finished=len(finished),
         partial=len(people) - len(finished),
-        unscored=len(plays) - len(people),
+        unscored=len(plays) - len(people) - len(repeats),
         means={
             name: _mean([each.metrics[name] for each in finished], *metric.limits)
             for name, metric in metrics.items()
         },
         people=people,
+        repeats=repeats,
     )
 
 
 def export_baseline(service: Service, tag: str, table: BaselineTable, format: Format) -> Iterator[bytes]:
-    """Only plays that have been scored, so none that is unfinished."""
+    """Only plays that have been scored, so none that is unfinished, and one a person."""
     form, plays = _collect(service, tag)
-    scored = [(each, each.row) for each in plays if each.row]
+    scored = [(each, each.row) for each in plays if each.row and not each.repeat]
     if table == "people":
         rows = [
             row | {"label": each.label, "job": each.job_id, "partial": each.partial, "form_hash": form.hash}
@@ -66,7 +68,7 @@ def export_baseline(service: Service, tag: str, table: BaselineTable, format: Fo
         return write_metrics(rows, format)
     labels = {each.entrant_id: each.label for each, _ in scored}
     return write_trials(
-        record_batches(service.engine, labels),
+        timed_batches(service.engine, labels),
         [EntrantInfo(label, HUMAN, "human") for label in labels.values()],
         format,
         provenance={
@@ -75,6 +77,7 @@ def export_baseline(service: Service, tag: str, table: BaselineTable, format: Fo
             "seed": form.seed,
             "form_hash": form.hash,
         },
+        timed=True,
     )
 
 

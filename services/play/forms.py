@@ -7,8 +7,8 @@ from core.schemas.invitations import PlayedForm
 from core.schemas.job_request import JobSpec
 from services.jobs.forms import checked_sampling, find_suite, frozen_form, is_shortened
 from store.forms import StoredForm
-from store.plays.games import HUMAN
 from store.plays.invitations import options_of_tag
+from store.plays.people import HUMAN
 
 MAX_PLAYED_ITEMS = 2000
 

@@ -1,12 +1,13 @@
 """Beginning a play, finding it again, and ending it. A play is a job with one entrant, who is a person."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import ColumnElement, Connection, func, insert, select
 
 from core.conversation import Conditions
 from core.errors import NotFoundError
+from core.schemas.invitations import Invitation
 from core.schemas.job_request import JobSpec
 from items.rng import Rng
 from items.suites.registry import suite_of
@@ -15,15 +16,16 @@ from store.forms import form_by_id
 from store.jobs import new_jobs
 from store.jobs.lifecycle import change_job, lock_job
 from store.jobs.new_jobs import ListedTrial, NewEntrant, NewJob
-from store.plays.invitations import take_place
+from store.plays.invitations import admits_its_players, take_place
+from store.plays.people import HUMAN, label_for, name_in, person_key
 from store.plays.secrecy import UNFINISHED
 from store.tables.forms import form_items, forms
 from store.tables.jobs import entrants, jobs
 from store.tables.plays import plays
 from store.webhooks.outbox import announce_finished_job
 
-# Labels are `human/NAME`, so a person is marked as one in every table and can take no model's label.
-HUMAN = "human"
+# Within this time, a second nameless Start on a play with no reply yet is the same press.
+_SAME_PRESS = timedelta(seconds=30)
 
 _PLAYS = (
     select(
@@ -59,7 +61,7 @@ class Play:
 
     @property
     def name(self) -> str:
-        return self.label.removeprefix(f"{HUMAN}/")
+        return name_in(self.label)
 
 
 def get_play(connection: Connection, job_id: str, player: str) -> Play:
@@ -72,7 +74,7 @@ def get_play(connection: Connection, job_id: str, player: str) -> Play:
     return Play(**row._asdict())
 
 
-def list_plays(connection: Connection, player: str, invitation_id: str | None, limit: int = 10) -> list[Play]:
+def list_plays(connection: Connection, player: str, invitation_id: str | None, limit: int = 50) -> list[Play]:
     """A browser's plays under one invitation, or under none. The unfinished come first, then the newest."""
     rows = connection.execute(
         _PLAYS.where(
@@ -87,20 +89,21 @@ def list_plays(connection: Connection, player: str, invitation_id: str | None, l
 def begin_own_play(
     connection: Connection, player: str, name: str, form_id: int, request: JobSpec, key_id: str | None
 ) -> str:
-    """The job's id. If the browser is in the middle of this form, that play is the one returned."""
-    going_on = next((each for each in _unfinished(connection, player, None) if each.form_id == form_id), None)
-    if going_on:
-        return going_on.job_id
+    """The job's id. If this person is in the middle of this form, that play is the one returned."""
+    uninvited = plays.c.invitation_id.is_(None) & (jobs.c.form_id == form_id)
+    if going_on := _going_on(connection, player, name, uninvited):
+        return going_on
     return _insert(connection, player, _job(connection, name, form_id, request, key_id, ()), None)
 
 
-def begin_invited_play(connection: Connection, player: str, name: str, invitation_id: str) -> str:
-    """The job's id. A browser that is in the middle of a play takes no second place."""
-    if going_on := _unfinished(connection, player, invitation_id):
-        return going_on[0].job_id
-    place = take_place(connection, invitation_id)
+def begin_invited_play(connection: Connection, player: str, name: str, invitation: Invitation) -> str:
+    """The job's id. A person who is in the middle of a play takes no second place."""
+    going_on = _going_on(connection, player, name, plays.c.invitation_id == invitation.id)
+    if going_on and admits_its_players(connection, invitation):
+        return going_on
+    place = take_place(connection, invitation.id)
     job = _job(connection, name, place.form_id, place.request, place.key_id, (place.tag,))
-    return _insert(connection, player, job, invitation_id)
+    return _insert(connection, player, job, invitation.id)
 
 
 def end_early(connection: Connection, job_id: str, player: str, stack_scope: str | None) -> None:
@@ -120,10 +123,16 @@ def end_early(connection: Connection, job_id: str, player: str, stack_scope: str
         announce_finished_job(connection, job_id)
 
 
-def _unfinished(connection: Connection, player: str, invitation_id: str | None) -> list[Play]:
-    """Holds the browser's plays steady until the transaction ends, so that a double click begins one."""
+def _going_on(connection: Connection, player: str, name: str, among: ColumnElement[bool]) -> str | None:
+    """The job of the unfinished play that this name began in this browser. With no name, it may be anyone's.
+
+    Holds the browser's plays steady until the transaction ends, so that a double click begins one.
+    """
     connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(hash_secret(player), 2))))
-    return [each for each in list_plays(connection, player, invitation_id) if each.unfinished]
+    query = _PLAYS.where(plays.c.player == hash_secret(player), UNFINISHED, among)
+    if not (key := person_key(label_for(name))):
+        query = query.where(entrants.c.calls == 0, jobs.c.created_at > func.now() - _SAME_PRESS)
+    return next((row.job_id for row in connection.execute(query) if person_key(row.label) == key), None)
 
 
 def _job(
@@ -143,7 +152,7 @@ def _job(
         form_id=form_id,
         conditions=Conditions(prompt_version=protocol.prompt_version),
         parser_version=protocol.parser_version,
-        entrants=[NewEntrant(f"{HUMAN}/{name}", HUMAN, "human", priced=True)],
+        entrants=[NewEntrant(label_for(name), HUMAN, "human", priced=True)],
         tags=tags,
         key_id=key_id,
     )

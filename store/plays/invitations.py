@@ -1,6 +1,6 @@
 """Invitations: links, stored hashed, that let someone play and do nothing else."""
 
-import secrets
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -55,9 +55,11 @@ def create_invitation(
     form: StoredForm,
     form_request: JobSpec,
     key_id: str | None,
+    token_for: Callable[[str], str],
 ) -> tuple[Invitation, str]:
-    """The invitation and its token."""
-    invitation_id, token = new_id("inv"), secrets.token_urlsafe(32)
+    """The invitation and its token, which `token_for` makes from its id."""
+    invitation_id = new_id("inv")
+    token = token_for(invitation_id)
     if request.tag:
         _require_room_in_tag(connection, request.tag, form, request.max_plays)
     connection.execute(

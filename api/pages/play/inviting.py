@@ -1,6 +1,9 @@
 """The pages that create and revoke invitations, and show the human baseline."""
 
+import base64
+import hmac
 from dataclasses import replace
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
@@ -14,7 +17,7 @@ from api.pages.play.games import DEFAULT_GAME, chosen_form, offers
 from api.pages.play.metrics_table import Line, measures_of, table_of
 from api.pages.play.players import play_page
 from api.pages.rendering import redirect
-from api.pages.visitors import MayRun, SignedIn
+from api.pages.visitors import MayRun, SignedIn, get_cookie
 from api.routes import invitations as routes
 from core.formatting import count
 from core.schemas.invitations import MAX_DAYS, MAX_PLAYS, HumanBaseline
@@ -49,27 +52,26 @@ def create(
         "show_models": bool(posted.get("show_models")),
     }
     try:
-        made, token = routes.invite(service, caller, chosen_form(posted, **given))
+        made, _ = routes.invite(service, caller, chosen_form(posted, **given), partial(_token, request))
     except REFUSALS as error:
         status, refused = explain(error)
         return _overview(request, service, caller, posted, status, refused)
-    return redirect(url("play", "invitations", made.id, token=token))
+    return redirect(url("play", "invitations", made.id))
 
 
 @router.get("/{invitation_id}")
-def details(
-    request: Request, service: CurrentService, caller: SignedIn, invitation_id: str, token: str = ""
-) -> Response:
-    """The link is shown only to whoever brings its token, as its maker does."""
+def details(request: Request, service: CurrentService, caller: SignedIn, invitation_id: str) -> Response:
+    """The link is shown only in the session that made it, and only while it lets people in."""
+    token = _token(request, invitation_id)
     with service.engine.connect() as connection:
         invitation = invitations.get_invitation(connection, invitation_id)
-        brought = invitations.find_by_token(connection, token)
+        made_here = invitations.find_by_token(connection, token) is not None
     baseline = human_baseline(service, invitation.tag)
     return play_page(
         request,
         "invitation",
         invitation=invitation,
-        link=routes.link_for(request, token) if brought and brought.id == invitation.id else None,
+        link=routes.link_for(request, token) if made_here and invitation.state in ("open", "full") else None,
         may_revoke=caller.role != "read" and routes.may_revoke(caller, invitation),
         baseline=baseline,
         people=_table(baseline),
@@ -89,6 +91,13 @@ def download(
     return routes.export_human_baseline(
         service, routes.get_invitation(service, invitation_id).tag, table, format
     )
+
+
+def _token(request: Request, invitation_id: str) -> str:
+    """Derived from the session's secret, so that a reload can show the link though nothing stores it."""
+    session = get_cookie(request, "session") or ""
+    digest = hmac.digest(session.encode(), f"invitation {invitation_id}".encode(), "sha256")
+    return base64.urlsafe_b64encode(digest).decode().rstrip("=")
 
 
 def _overview(
@@ -116,9 +125,10 @@ def _overview(
 def _table(baseline: HumanBaseline) -> Table:
     suite = suite_of(baseline.form)
     lines = [Line(Cell("Mean", below="of those who finished"), baseline.means, "info")]
-    for each in baseline.people:
-        partial = [Tag(f"partial: {each.trials:,} of {baseline.form.items:,}", "warn")] * each.partial
-        lines.append(Line(Cell(each.label, href=url("jobs", each.job), tags=partial), each.metrics))
+    for people, marks in ((baseline.people, []), (baseline.repeats, [Tag("repeat: not counted")])):
+        for each in people:
+            short = [Tag(f"partial: {each.trials:,} of {baseline.form.items:,}", "warn")] * each.partial
+            lines.append(Line(Cell(each.label, href=url("jobs", each.job), tags=marks + short), each.metrics))
     table = table_of(suite, "Person", lines, explained=True)
     (name, *means), *rest = table.rows
     counted = [

@@ -11,6 +11,7 @@ from api.pages.errors import SignedOutError
 from api.pages.rendering import page
 from api.pages.visitors import Visitor, get_cookie, set_cookie
 from core.errors import ForbiddenError, InvalidInputError
+from core.spelling import is_printable, name_key, tidied
 from store.plays import games, invitations
 from store.plays.games import Play
 
@@ -41,10 +42,11 @@ def start_page(request: Request, name: str, /, **context: Any) -> Response:
 
 
 def checked_name(given: str) -> str:
-    name = " ".join(given.split())
-    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+    """Empty if there is nothing in it to see."""
+    name = tidied(given)
+    if len(name) > MAX_NAME_LENGTH or not is_printable(name):
         raise InvalidInputError(f"A name has at most {MAX_NAME_LENGTH} characters, all of them visible.")
-    return name or f"anonymous-{secrets.token_hex(3)}"
+    return name if name_key(name) else ""
 
 
 def _own_play(request: Request, service: CurrentService, visitor: Visitor, job_id: str) -> Play:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
+from sqlalchemy import Connection
 
 from api.admission.hand_off import hand_off
 from api.admission.request_queues import RESULTS
@@ -16,7 +17,9 @@ from api.pages.suites.base import pages_of
 from core.errors import InvalidInputError
 from items.suites.registry import suite_of
 from services.service import Service
-from store.plays import games, replies
+from store.plays import games, invitations, replies
+from store.plays.collected import plays_in_browser
+from store.plays.games import Play
 
 router = APIRouter(prefix="/play/{job_id}")
 
@@ -62,6 +65,13 @@ def finish_early(request: Request, service: CurrentService, play: OwnPlay) -> Re
     return redirect(url("play", play.job_id))
 
 
+def _is_repeat(connection: Connection, play: Play, player: str) -> bool:
+    if play.invitation_id is None or not play.done:
+        return False
+    tag = invitations.get_invitation(connection, play.invitation_id).tag
+    return not plays_in_browser(connection, tag, player)[play.job_id]
+
+
 def _present(
     request: Request, service: Service, job_id: str, *, late: bool = False, typed: str = "", refused: str = ""
 ) -> Response:
@@ -69,9 +79,10 @@ def _present(
     with service.engine.connect().execution_options(isolation_level="REPEATABLE READ") as connection:
         play = games.get_play(connection, job_id, player_of(request))
         question = replies.next_question(connection, play) if play.unfinished else None
+        repeat = question is None and _is_repeat(connection, play, player_of(request))
     if question is None:
         hand_off(request, RESULTS)
-        return play_page(request, "result", play=play, result=result_of(service, play))
+        return play_page(request, "result", play=play, result=result_of(service, play), repeat=repeat)
     return play_page(
         request,
         "step",

@@ -16,9 +16,10 @@ from core.records import EntrantInfo
 from items.suites.registry import suite_of
 from services.jobs.scores import scorer_of
 from services.service import Service
-from store.plays.games import HUMAN, Play
+from store.plays.games import Play
 from store.plays.invitations import get_invitation
 from store.plays.peers import MAX_PEERS, find_peers, records_on
+from store.plays.people import HUMAN
 from store.trials.outcomes import load_records
 
 

@@ -11,7 +11,7 @@ from api.pages.addresses import url
 from api.pages.errors import REFUSALS, explain
 from api.pages.job_form import Posted
 from api.pages.play.games import DEFAULT_GAME, GAMES, chosen_form, offers
-from api.pages.play.players import checked_name, player_of, require_player, start_page
+from api.pages.play.players import checked_name, play_page, player_of, require_player, start_page
 from api.pages.rendering import redirect
 from api.pages.visitors import MayRun, SignedIn
 from core.errors import ForbiddenError, InvalidInputError, NotFoundError
@@ -19,6 +19,7 @@ from core.schemas.invitations import Invitation
 from services.play.forms import played_form
 from services.service import Service
 from store.plays import games, invitations
+from store.plays.collected import plays_in_browser
 
 router = APIRouter()
 
@@ -54,10 +55,10 @@ def accept(request: Request, service: CurrentService, token: Field = "", name: F
     invitation = _invitation(service, token)
     try:
         player, shown = require_player(request), checked_name(name)
-    except InvalidInputError as error:
+        with service.engine.begin() as connection:
+            job_id = games.begin_invited_play(connection, player, shown, invitation)
+    except (InvalidInputError, ForbiddenError) as error:
         return _welcome(request, service, token, name, str(error))
-    with service.engine.begin() as connection:
-        job_id = games.begin_invited_play(connection, player, shown, invitation.id)
     return redirect(url("play", job_id))
 
 
@@ -80,11 +81,22 @@ def _choice(
 
 
 def _welcome(request: Request, service: Service, token: str, name: str = "", refused: str = "") -> Response:
-    invitation = _invitation(service, token)
+    """An invitation that takes no more plays says why, above those that this browser may still open."""
+    invitation, player = _invitation(service, token), player_of(request)
     with service.engine.connect() as connection:
-        own = games.list_plays(connection, player_of(request), invitation.id)
-    if invitation.state != "open" and not own:
-        raise _closed(invitation)
+        admitted = invitations.admits_its_players(connection, invitation)
+        own = games.list_plays(connection, player, invitation.id) if admitted else []
+        played_here = bool(plays_in_browser(connection, invitation.tag, player))
+    if invitation.state != "open":
+        return play_page(
+            request,
+            "closed",
+            status=200 if own and request.method == "GET" else 403,
+            invitation=invitation,
+            reason=invitations.CLOSED[invitation.state],
+            plays=own,
+            open_until=invitation.expires_at + invitations.GRACE,
+        )
     return start_page(
         request,
         "welcome",
@@ -92,6 +104,7 @@ def _welcome(request: Request, service: Service, token: str, name: str = "", ref
         invitation=invitation,
         token=token,
         plays=own,
+        played_here=played_here,
         name=name,
         refused=refused,
     )
@@ -100,12 +113,6 @@ def _welcome(request: Request, service: Service, token: str, name: str = "", ref
 def _invitation(service: Service, token: str) -> Invitation:
     with service.engine.connect() as connection:
         invitation = invitations.find_by_token(connection, token)
-        if invitation is None:
-            raise NotFoundError("This link is no invitation. Check that you copied all of it.")
-        if not invitations.admits_its_players(connection, invitation):
-            raise _closed(invitation)
+    if invitation is None:
+        raise NotFoundError("This link is no invitation. Check that you copied all of it.")
     return invitation
-
-
-def _closed(invitation: Invitation) -> ForbiddenError:
-    return ForbiddenError(f"{invitations.CLOSED[invitation.state]} Ask whoever sent it for a new link.")

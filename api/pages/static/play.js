@@ -2,13 +2,28 @@
 // and the service refuses a second reply to a step whatever happens here.
 "use strict";
 
-const DOUBLE_CLICK_MS = 400;
+const SETTLE_MS = 500;
 const PATIENCE_MS = 30_000;
 let sending = false;
-let lastClick = -Infinity;
+// What gave the last reply, a letter or the pointer. It rests until the next step has been in sight a moment.
+let resting = null;
+let restTimer;
+let held = null; // a key's own repeat may begin after the rest has ended
 
 const replyForm = () => document.querySelector("form#reply");
 const placeOf = (form) => `${form.action} ${form.elements.position.value} ${form.elements.step.value}`;
+
+const POINTER = "pointer";
+const letterOf = (button) => button.getAttribute("aria-keyshortcuts");
+
+function rest(control) {
+  resting = control;
+  clearTimeout(restTimer);
+  if (control) restTimer = setTimeout(() => sending || rest(null), SETTLE_MS);
+  for (const button of document.querySelectorAll("#reply button")) {
+    button.ariaDisabled = control && (control === POINTER || control === letterOf(button)) ? "true" : null;
+  }
+}
 
 async function send(form, button) {
   sending = true;
@@ -20,9 +35,11 @@ async function send(form, button) {
     show(new DOMParser().parseFromString(await response.text(), "text/html"), form.elements.position.value);
   } catch {
     form.querySelector(".unsent").hidden = false;
+    resting = null; // the step on show is still the one that was seen
   } finally {
     sending = false;
     form.removeAttribute("aria-busy");
+    rest(resting);
   }
 }
 
@@ -64,21 +81,33 @@ document.addEventListener("submit", (event) => {
   if (!sending) send(event.target, event.submitter);
 });
 
-// A key that is held down, or the second half of a double click, would answer the next step unseen.
+// A key that is held or pressed twice, or the second half of a double click or tap, would answer the next
+// step unseen. Each such slip begins the rest again, so drumming gets no further.
 document.addEventListener("keydown", (event) => {
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const buttons = [...document.querySelectorAll("#reply [aria-keyshortcuts]")];
-  const button = buttons.find((each) => each.getAttribute("aria-keyshortcuts") === event.key.toUpperCase());
-  if (button) event.preventDefault();
-  button?.form.requestSubmit(button);
+  if (event.ctrlKey || event.metaKey || event.altKey || !event.key) return;
+  const letter = event.key.toUpperCase();
+  const button = [...document.querySelectorAll("#reply button")].find((each) => letterOf(each) === letter);
+  const slip = letter === resting || (event.repeat && letter === held);
+  held = slip || button ? letter : null;
+  if (!held) return;
+  event.preventDefault();
+  if (slip) {
+    rest(letter);
+  } else if (!sending && !event.repeat) {
+    rest(letter);
+    button.form.requestSubmit(button);
+  }
 });
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.copy) copy(button);
-  if (button && button.form === replyForm() && event.detail > 1 && event.timeStamp - lastClick < DOUBLE_CLICK_MS) {
+  if (!event.detail) return; // Enter or the space bar
+  if (resting === POINTER && event.target.closest("#reply button, main a")) {
     event.preventDefault();
+    rest(POINTER);
+  } else if (button?.matches("#reply button")) {
+    rest(POINTER);
   }
-  lastClick = event.timeStamp;
 });
 
 document.addEventListener("input", ({ target }) => {
@@ -87,3 +116,4 @@ document.addEventListener("input", ({ target }) => {
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 restoreDraft();
 showLastReply();
+if (replyForm()) rest(POINTER); // a double click on Start or Continue may end here

@@ -2,7 +2,9 @@
 
 import base64
 from contextlib import contextmanager
+from urllib.parse import parse_qs
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.api.pages.play.playing import invite, items_of, wrong_letter
@@ -20,11 +22,17 @@ def next_step(page):
 
 
 def press(page, key):
+    """The same letter again needs a look at the step first, which takes only the page's own clock."""
+    if key.lower() == page.last_key:
+        page.clock.fast_forward(1000)
+    page.last_key = key.lower()
     with next_step(page):
         page.keyboard.press(key)
 
 
 def start(page):
+    page.clock.install()
+    page.last_key = None
     with page.expect_navigation():
         page.get_by_role("button", name="Start").click()
     return page.url.rpartition("/")[2]
@@ -109,10 +117,62 @@ def _interrupt(tab, heading, command):
     expect(tab.get_by_text("The first reply stands")).to_be_visible()
 
 
-def test_an_invitation_is_made_played_in_part_and_revoked(tab, new_tab):
+@pytest.mark.parametrize(
+    ("suite", "form", "before", "letter", "command"),
+    [
+        ("curves", {}, [], "a", "OPTION A"),
+        ("evidence", {"items_per_domain": 1}, ["a", "k"], "b", "BET"),  # B is also the next item's option
+        ("battery", {"domains": ["T6"]}, [], "h", "REQUEST_HINT"),  # the next step is typed
+    ],
+)
+def test_a_slip_answers_nothing_unseen(service, new_tab, suite, form, before, letter, command):
+    page = new_tab(**PHONE)
+    page.goto(invite(service, suite, **form)["url"])
+    job_id = start(page)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    for each in before:
+        press(page, each)
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.post_data))
+
+    press(page, letter)
+    for _ in range(3):
+        page.clock.fast_forward(300)
+        page.keyboard.press(letter)
+    page.keyboard.down(letter)
+    page.clock.fast_forward(2000)
+    page.keyboard.down(letter)  # the key's own repeat
+    page.keyboard.up(letter)
+    if suite == "battery":
+        expect(page.get_by_label("Answer:")).to_have_value("")
+        page.get_by_label("Answer:").fill("7")
+
+    for hit in (page.touchscreen.tap, page.mouse.click):
+        page.clock.fast_forward(1000)
+        with next_step(page):
+            hit(*_first_button(page))
+        page.clock.fast_forward(300)
+        hit(*_first_button(page))
+    assert parse_qs(sent[0])["reply"] == [command]
+    assert service.job(job_id)["spend"]["calls"] - len(before) == len(sent) == 3
+
+
+def _first_button(page):
+    button = page.locator("#reply button").first
+    button.evaluate("(button) => button.scrollIntoView({ block: 'center' })")
+    box = button.bounding_box()
+    return box["x"] + 10, box["y"] + 10
+
+
+def test_an_invitation_is_made_played_in_part_and_revoked(tab, new_tab, admin):
     tab.goto("/ui/play/invitations")
     tab.get_by_role("button", name="Make a link").click()
     link = tab.get_by_label("The invitation's link").input_value()
+    token = link.partition("token=")[2]
+    assert token not in tab.url
+    tab.reload()
+    expect(tab.get_by_label("The invitation's link")).to_have_value(link)
+    assert token not in admin.get(tab.url).text
 
     guest = new_tab(color_scheme="dark")
     guest.goto(link)
@@ -132,3 +192,4 @@ def test_an_invitation_is_made_played_in_part_and_revoked(tab, new_tab):
     tab.get_by_role("button", name="Revoke").click()
     expect(tab.get_by_role("heading", level=1)).to_contain_text("revoked")
     expect(tab.locator("main")).to_contain_text("1 of 20 plays begun")
+    assert token not in tab.content()

@@ -2,12 +2,14 @@
 
 import csv
 import io
+import json
 import secrets
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
-from tests.api.pages.play.playing import invite
+from tests.api.pages.play.playing import Player, invite
 from tests.api.pages.visiting import new_key, text_of
 
 
@@ -82,6 +84,32 @@ def test_a_double_click_takes_one_place_and_a_preview_none(service, new_player):
     assert len(set(sent)) == 1
     assert service.get(f"/v1/invitations/{invitation['id']}")["state"] == "full"
     assert sent[0] in player.client.get(invitation["url"]).text
+
+
+def test_start_goes_on_only_with_the_play_of_the_same_name(service, admin, new_player):
+    invitation = invite(service, max_plays=9)
+    invited, signed_in = new_player(), Player(service, admin)
+    ways = {"A": partial(invited.accept, invitation), "OPTION A": partial(signed_in.begin, "curves")}
+    for reply, start in ways.items():
+        jobs = [start(name).say(reply).job_id for name in ("Ada", "Bob", "", "")]
+        assert len(set(jobs)) == 4
+        assert start(" a\u200dDA\u200b").job_id == jobs[0]
+    assert service.get(f"/v1/invitations/{invitation['id']}")["plays"] == 4
+    assert "give a name or code of your own" in text_of(invited.client.get(invitation["url"]))
+
+
+def test_a_closed_invitation_says_why_to_someone_who_has_played(service, new_player):
+    invitation = invite(service)
+    player = new_player().accept(invitation, "Ada").say("A")
+    assert "are taken" in text_of(player.press_start(invitation, "Bob"), 403)
+    page = player.client.get(invitation["url"])
+    assert ("are taken" in text_of(page), player.address in page.text) == (True, True)
+    expire(service, invitation, "1 second")
+    assert "has expired" in text_of(player.client.get(invitation["url"]))
+    service.http.delete(f"/v1/invitations/{invitation['id']}").raise_for_status()
+    page = player.client.get(invitation["url"])
+    assert ("withdrawn" in text_of(page, 403), player.address in page.text) == (True, False)
+    assert "withdrawn" in text_of(player.press_start(invitation, "Ada"), 403)
 
 
 def test_expiry_stops_new_plays_at_once_and_begun_ones_a_day_later(service, new_player):
@@ -188,3 +216,48 @@ def test_invitations_with_one_tag_feed_one_baseline(service, new_player, tag):
     assert imported["labels"] == [each["label"] for each in baseline["people"]]
     assert {each["kind"] for each in imported["entrants"]} == {"human"}
     assert service.http.get("/v1/human-baseline", params={"tag": "none"}).status_code == 404
+
+
+def test_a_person_counts_once_by_their_first_play(service, admin, new_player, tag):
+    one, other = (invite(service, tag=tag, max_plays=9) for _ in range(2))
+    shared, name = new_player(), "علی\u200cرضا"
+    jobs = [
+        shared.accept(one, name).finish_early().job_id,  # nothing was answered, so the next is the first
+        shared.accept(one, name).answer(False, False).job_id,
+        shared.accept(other, "علیرضا").answer(True, True).job_id,
+        shared.accept(one).answer(True, True).job_id,
+    ]
+    assert "A repeat." in text_of(shared.page())
+    jobs.append(shared.accept(one, "👩\u200d🔬").answer(True, False).job_id)
+    assert "A repeat." not in text_of(shared.page())
+    for each in jobs:
+        service.wait(each)
+
+    baseline = service.get("/v1/human-baseline", tag=tag)
+    assert (baseline["finished"], baseline["partial"], baseline["unscored"]) == (2, 0, 0)
+    assert (baseline["means"]["accuracy"]["value"], baseline["means"]["accuracy"]["people"]) == (0.25, 2)
+    assert [each["job"] for each in baseline["repeats"]] == [jobs[0], jobs[2], jobs[3]]
+    assert text_of(admin.get(f"/ui/play/invitations/{one['id']}")).count("repeat: not counted") == 3
+    exported = service.http.get("/v1/human-baseline/export", params={"tag": tag, "table": "trials"})
+    imported = service.wait(service.post("/v1/imports", content=exported.content)["id"])
+    assert imported["labels"] == [f"human/{name}", "human/👩\u200d🔬"]
+
+
+def test_exports_give_the_order_and_the_time_of_each_reply(service, new_player, tag):
+    player = new_player().accept(invite(service, tag=tag))
+    for seconds, reply in zip((100, 20, 30, 400, 50, 60), ("A", "KEEP", "BET") * 2, strict=True):
+        statement = "UPDATE plays SET asked_at = now() - make_interval(secs => %s) WHERE job_id = %s"
+        place = player.place()
+        service.sql(statement, seconds, player.job_id)
+        player.send(reply, place)
+    service.wait(player.job_id)
+    for path in (f"jobs/{player.job_id}/export?", f"human-baseline/export?tag={tag}&table=trials&"):
+        rows = list(csv.DictReader(io.StringIO(service.http.get(f"/v1/{path}format=csv").text)))
+        assert {row["item"]: int(row["presentation_order"]) for row in rows} == {
+            item.id: at for at, item in enumerate(player.items, 1)
+        }
+        tens = [[int(row[name]) // 10_000 for name in ("response_ms", "latency_ms")] for row in rows]
+        assert tens == [[10, 15], [40, 51]]
+        assert [each["ms"] // 10_000 for each in json.loads(rows[0]["step_latencies"])] == [10, 2, 3]
+        parquet = service.http.get(f"/v1/{path}format=parquet").content
+        assert service.post("/v1/imports", params={"dry_run": True}, content=parquet)["reading"]["rows"] == 2

@@ -72,6 +72,10 @@ def database_down(error: Exception, settings: Settings) -> Response:
 
 def describe_invalid(causes: Sequence[Mapping[str, Any]]) -> str:
     """Pydantic's findings as sentences. The input is never echoed: it may be large, or a secret."""
+    return " ".join(map(_sentence, meant_causes(causes)))
+
+
+def meant_causes(causes: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
     # An entry of `models` is a name or an object, and only the branch that was meant says anything useful.
     branch = "EntrantRequest"
     meant = {cause["loc"][: cause["loc"].index(branch)] for cause in causes if branch in cause["loc"][:-1]}
@@ -84,11 +88,15 @@ def describe_invalid(causes: Sequence[Mapping[str, Any]]) -> str:
             else cause["loc"][-1:] != (branch,)
         )
     ]
-    return " ".join(map(_sentence, kept[:_MAX_CAUSES]))
+    return kept[:_MAX_CAUSES]
+
+
+def place_of(cause: Mapping[str, Any]) -> list[str]:
+    return [str(part)[:80] for part in cause["loc"] if not _is_type_name(part)]
 
 
 def _sentence(cause: Mapping[str, Any]) -> str:
-    parts = [str(part)[:80] for part in cause["loc"] if not _is_type_name(part)]
+    parts = place_of(cause)
     where = ".".join(parts[1:] if parts[:1] in (["body"], ["query"], ["path"], ["header"]) else parts)
     if cause["type"] == "json_invalid" and where:
         return f"The body is not valid JSON: {cause['ctx']['error']}, at character {where}."

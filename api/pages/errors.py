@@ -7,13 +7,12 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from api.pages.rendering import page
+from api.pages.forms.refusals import REFUSALS
+from api.pages.rendering import for_one_view, page
 from api.problems import database_trouble, describe_invalid, status_of
-from core.errors import MetacogError
 from store.database import TRANSIENT_ERRORS
 
-# What a form shows beside its fields instead of leaving the page.
-REFUSALS = (MetacogError, ValidationError)
+__all__ = ["REFUSALS", "SignedOutError", "add_error_pages", "error_page", "explain"]
 
 _TITLES = {
     403: "Not allowed",
@@ -24,6 +23,7 @@ _TITLES = {
     500: "Something went wrong",
     503: "Not available just now",
 }
+_DETAILS = {404: "There is no page at this address.", 405: "This address takes a form, and has no page."}
 
 
 class SignedOutError(Exception):
@@ -39,7 +39,9 @@ def explain(error: Exception) -> tuple[int, str]:
 
 def error_page(request: Request, status: int, detail: str) -> Response:
     title = _TITLES.get(status, "That was refused")
-    return page(request, "error.html", status=status, title=title, detail=detail, lost=status == 404)
+    return for_one_view(
+        page(request, "error.html", status=status, title=title, detail=detail, lost=status == 404)
+    )
 
 
 def add_error_pages(app: FastAPI, headers: Mapping[str, str]) -> None:
@@ -52,7 +54,7 @@ def add_error_pages(app: FastAPI, headers: Mapping[str, str]) -> None:
         return response
 
     async def http(request: Request, error: HTTPException) -> Response:
-        detail = "There is no page at this address." if error.status_code == 404 else error.detail
+        detail = _DETAILS.get(error.status_code, error.detail)
         response = error_page(request, error.status_code, detail)
         response.headers.update(error.headers or {})
         return response

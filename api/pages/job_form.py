@@ -34,7 +34,7 @@ _OPTIONS = {option: suites for option, suites in suite_options().items() if opti
 
 
 async def _posted(request: Request) -> dict[str, str]:
-    async with request.form(max_files=0) as form:
+    async with request.form() as form:
         return {
             name: value.replace("\r\n", "\n") if name in _PROMPTS and value.strip() else value.strip()
             for name, value in form.items()

@@ -1,6 +1,5 @@
 """Starting a job, with its estimate first."""
 
-import secrets
 from collections.abc import Mapping
 from typing import Any
 
@@ -66,4 +65,4 @@ def start_job(request: Request, service: CurrentService, caller: MayRun, form: P
 
 def _form_page(request: Request, service: Service, form: Mapping[str, str], **more: Any) -> Response:
     context: dict[str, Any] = {"forecast": None, "problem": None, "budget": None} | choices(service) | more
-    return page(request, "jobs/new.html", form=form, once=secrets.token_hex(16), **context)
+    return page(request, "jobs/new.html", form=form, **context)

@@ -1,6 +1,5 @@
 """The pages that list, create, change, pause and run schedules."""
 
-import secrets
 from collections.abc import Mapping
 from typing import Any, Literal
 from zoneinfo import available_timezones
@@ -144,7 +143,6 @@ def _form_page(
         form=form,
         schedule_id=schedule_id,
         refused=refused,
-        once=secrets.token_urlsafe(),
         timezones=sorted(available_timezones()),
         **choices(service),
     )

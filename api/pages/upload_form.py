@@ -9,11 +9,9 @@ from urllib.parse import unquote
 from fastapi import Depends, Request
 from starlette.datastructures import UploadFile
 
-from api.pages.visitors import MayRun
 from core.errors import InvalidInputError
 from core.schemas.files import FileOptions
 from core.signal_plan import STATED
-from formats.limits import MAX_COLUMNS
 from formats.results.signals import name_for
 
 Options = TypeVar("Options", bound=FileOptions)
@@ -125,10 +123,9 @@ class UploadForm:
         return kind.model_validate(given | {"column": columns, "filename": self.filename})
 
 
-async def _read_form(request: Request, _: MayRun) -> UploadForm:
-    """Read here, so that nothing is read from someone who may not upload."""
+async def _read_form(request: Request) -> UploadForm:
     form = UploadForm()
-    async with request.form(max_files=1, max_fields=3 * MAX_COLUMNS) as posted:
+    async with request.form() as posted:
         if isinstance(file := posted.get("file"), UploadFile):
             filename = (file.filename or "")[-200:].strip()
             form.data, form.filename = (

@@ -1,6 +1,8 @@
 // What the pages add to plain HTML. Every link and form works without it.
 "use strict";
 
+const DOUBLE_CLICK_MS = 700;
+const RESEND_MS = 5000;
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function enhance() {
@@ -45,9 +47,31 @@ document.addEventListener("change", (event) => {
   showOptionsOfSuite();
 });
 
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+// The second half of a double click can land on the next page, where Resume stands in the place of Pause.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && performance.now() < DOUBLE_CLICK_MS && event.target.closest("a, button")) event.preventDefault();
+});
+
+// On the window, so that a page's own script comes first. The service acts once whatever happens here.
+addEventListener("submit", (event) => {
+  const { target: form, submitter: button } = event;
+  if (event.defaultPrevented || form.method !== "post" || !button) return;
+  if (button.ariaDisabled || (button.dataset.confirm && !confirm(button.dataset.confirm))) return event.preventDefault();
+  button.ariaDisabled = "true";
+  setTimeout(() => (button.ariaDisabled = null), RESEND_MS); // the user may have stopped the page
+});
+
+// On a page that Back brings out of memory, pressing a button again is meant.
+addEventListener("pageshow", ({ persisted }) => {
+  showOptionsOfSuite(); // the browser has now put back what was chosen
+  if (!persisted) return;
+  for (const button of document.querySelectorAll("button[aria-disabled]")) button.ariaDisabled = null;
+  for (const token of document.querySelectorAll("[name=once]")) token.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+});
+
+document.addEventListener("input", ({ target }) => {
+  document.getElementById(target.getAttribute("aria-errormessage"))?.remove();
+  target.ariaInvalid = null;
 });
 
 // A live page that has stopped updating must say so.

@@ -20,11 +20,16 @@ def showable(text: str) -> str:
     return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def moment(when: datetime) -> Markup:
-    """In UTC. The dashboard's script turns it into the reader's own time."""
+def time_text(when: datetime) -> str:
+    """Always in UTC, so that it agrees with the times in charts, reports and stored messages."""
     utc = when.astimezone(UTC)
-    stamp = utc.isoformat(timespec="seconds")
-    return Markup('<time datetime="{}">{}</time>').format(stamp, f"{utc.day} {utc:%b %Y, %H:%M} UTC")
+    return f"{utc.day} {utc:%b %Y, %H:%M} UTC"
+
+
+def moment(when: datetime) -> Markup:
+    """The dashboard's script adds the reader's own time as a tooltip."""
+    stamp = when.astimezone(UTC).isoformat(timespec="seconds")
+    return Markup('<time datetime="{}">{}</time>').format(stamp, time_text(when))
 
 
 def prose(text: str) -> Markup:
@@ -50,4 +55,4 @@ def as_text(value: Any) -> str:
 
 
 _NUMBERS = (number, interval, with_interval, count, dollars, duration)
-FILTERS = {each.__name__: each for each in (*_NUMBERS, moment, prose, sentence, words, as_text)}
+FILTERS = {each.__name__: each for each in (*_NUMBERS, time_text, moment, prose, sentence, words, as_text)}

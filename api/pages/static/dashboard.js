@@ -1,15 +1,11 @@
 // What the pages add to plain HTML. Every link and form works without it.
-"use strict";
 
 const DOUBLE_CLICK_MS = 700;
 const RESEND_MS = 5000;
-const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
 
 function enhance() {
-  for (const time of document.querySelectorAll("time[datetime]")) {
-    time.title = time.dateTime;
-    time.textContent = localTime.format(new Date(time.dateTime));
-  }
+  for (const time of document.querySelectorAll("time[datetime]")) time.title = localTime.format(new Date(time.dateTime));
   for (const control of document.querySelectorAll("[data-needs-script]")) control.hidden = false;
   showOptionsOfSuite();
 }

@@ -6,7 +6,8 @@ from typing import Any
 
 import structlog
 
-from core.errors import InvalidInputError
+from api.pages.forms.numbers import plain_number
+from api.pages.forms.refusals import FieldError
 from core.schemas.invitations import InvitationSpec
 from items.suites.base import Game
 from items.suites.invitation_request import InvitationRequest
@@ -41,12 +42,14 @@ def offers(service: Service) -> list[Offer]:
 def chosen_form(posted: Mapping[str, str], **more: Any) -> InvitationRequest:
     """The posted game's form, with the options that were filled in."""
     if (game := GAMES.get(posted.get("game", ""))) is None:
-        raise InvalidInputError(f"Choose one of the games: {', '.join(GAMES)}.")
+        raise FieldError("game", f"Choose one of the games: {', '.join(GAMES)}.")
     body = game.form.model_dump(exclude_unset=True)
     # The chosen game's reading comes last, and so holds where two suites use one name.
     for option, _ in sorted(suite_options().items(), key=lambda each: game.form.suite in each[1]):
-        if option.path not in _TAKEN and posted.get(option.path):
-            set_field(body, option.path, option.read(posted[option.path]))
+        if option.path not in _TAKEN and (typed := posted.get(option.path)):
+            if option.type in ("integer", "number"):
+                typed = plain_number(option.path, typed, whole=option.type == "integer")
+            set_field(body, option.path, option.read(typed))
     return InvitationRequest.model_validate(body | more)
 
 

@@ -11,7 +11,7 @@ from api.auth import Caller
 from api.dependencies import CurrentService, Cursor
 from api.pages.addresses import url
 from api.pages.document import Cell, Table, Tag
-from api.pages.errors import REFUSALS, explain
+from api.pages.forms.refusals import REFUSALS
 from api.pages.job_form import Posted
 from api.pages.play.games import DEFAULT_GAME, chosen_form, offers
 from api.pages.play.metrics_table import Line, measures_of, table_of
@@ -26,6 +26,7 @@ from items.suites.registry import suite_of
 from services.play.baseline import BaselineTable, human_baseline
 from services.service import Service
 from store.plays import invitations
+from store.plays.people import name_in
 
 router = APIRouter(prefix="/play/invitations")
 
@@ -54,8 +55,7 @@ def create(
     try:
         made, _ = routes.invite(service, caller, chosen_form(posted, **given), partial(_token, request))
     except REFUSALS as error:
-        status, refused = explain(error)
-        return _overview(request, service, caller, posted, status, refused)
+        return _overview(request, service, caller, posted, error)
     return redirect(url("play", "invitations", made.id))
 
 
@@ -105,18 +105,16 @@ def _overview(
     service: Service,
     caller: Caller,
     values: object,
-    status: int = 200,
-    refused: str = "",
+    error: Exception | None = None,
     cursor: str | None = None,
 ) -> Response:
     return play_page(
         request,
         "invitations",
-        status=status,
+        error=error,
         found=routes.list_invitations(service, limit=_PAGE, cursor=cursor),
         offers=offers(service),
         given=values,
-        refused=refused,
         may_invite=caller.role != "read",
         most={"plays": MAX_PLAYS, "days": MAX_DAYS},
     )
@@ -125,10 +123,11 @@ def _overview(
 def _table(baseline: HumanBaseline) -> Table:
     suite = suite_of(baseline.form)
     lines = [Line(Cell("Mean", below="of those who finished"), baseline.means, "info")]
-    for people, marks in ((baseline.people, []), (baseline.repeats, [Tag("repeat: not counted")])):
+    for people, marks in ((baseline.people, []), (baseline.repeats, [Tag("repeat")])):
         for each in people:
             short = [Tag(f"partial: {each.trials:,} of {baseline.form.items:,}", "warn")] * each.partial
-            lines.append(Line(Cell(each.label, href=url("jobs", each.job), tags=marks + short), each.metrics))
+            person = Cell(name_in(each.label), href=url("jobs", each.job), tags=marks + short)
+            lines.append(Line(person, each.metrics))
     table = table_of(suite, "Person", lines, explained=True)
     (name, *means), *rest = table.rows
     counted = [

@@ -8,6 +8,7 @@ from fastapi import Depends, Request, Response
 
 from api.dependencies import CurrentService
 from api.pages.errors import SignedOutError
+from api.pages.forms.refusals import FieldError
 from api.pages.rendering import page
 from api.pages.visitors import Visitor, get_cookie, set_cookie
 from core.errors import ForbiddenError, InvalidInputError
@@ -45,7 +46,10 @@ def checked_name(given: str) -> str:
     """Empty if there is nothing in it to see."""
     name = tidied(given)
     if len(name) > MAX_NAME_LENGTH or not is_printable(name):
-        raise InvalidInputError(f"A name has at most {MAX_NAME_LENGTH} characters, all of them visible.")
+        raise FieldError(
+            "name",
+            f"A name has at most {MAX_NAME_LENGTH} characters, and no hidden control marks. Type it afresh.",
+        )
     return name if name_key(name) else ""
 
 

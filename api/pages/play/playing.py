@@ -12,7 +12,7 @@ from api.pages.addresses import url
 from api.pages.play.players import OwnPlay, play_page, player_of
 from api.pages.play.result import result_of
 from api.pages.play.step import lay_out
-from api.pages.rendering import redirect
+from api.pages.rendering import for_one_view, redirect
 from api.pages.suites.base import pages_of
 from core.errors import InvalidInputError
 from items.suites.registry import suite_of
@@ -83,7 +83,7 @@ def _present(
     if question is None:
         hand_off(request, RESULTS)
         return play_page(request, "result", play=play, result=result_of(service, play), repeat=repeat)
-    return play_page(
+    step = play_page(
         request,
         "step",
         status=422 if refused else 200,
@@ -94,3 +94,4 @@ def _present(
         refused=refused,
         max_length=replies.MAX_REPLY_LENGTH,
     )
+    return for_one_view(step) if refused else step

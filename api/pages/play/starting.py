@@ -8,11 +8,11 @@ from fastapi import APIRouter, Form, Request, Response
 from api.auth import Caller
 from api.dependencies import CurrentService
 from api.pages.addresses import url
-from api.pages.errors import REFUSALS, explain
+from api.pages.forms.refusals import REFUSALS
 from api.pages.job_form import Posted
 from api.pages.play.games import DEFAULT_GAME, GAMES, chosen_form, offers
 from api.pages.play.players import checked_name, play_page, player_of, require_player, start_page
-from api.pages.rendering import redirect
+from api.pages.rendering import for_one_view, redirect
 from api.pages.visitors import MayRun, SignedIn
 from core.errors import ForbiddenError, InvalidInputError, NotFoundError
 from core.schemas.invitations import Invitation
@@ -38,7 +38,7 @@ def begin(request: Request, service: CurrentService, caller: MayRun, posted: Pos
         shown = checked_name(posted.get("name", ""))
         form, form_request = played_form(service.engine, wanted)
     except REFUSALS as error:
-        return _choice(request, service, caller, posted, explain(error)[1])
+        return _choice(request, service, caller, posted, error)
     with service.engine.begin() as connection:
         job_id = games.begin_own_play(connection, player, shown, form.id, form_request, caller.key_id)
     return redirect(url("play", job_id))
@@ -58,29 +58,34 @@ def accept(request: Request, service: CurrentService, token: Field = "", name: F
         with service.engine.begin() as connection:
             job_id = games.begin_invited_play(connection, player, shown, invitation)
     except (InvalidInputError, ForbiddenError) as error:
-        return _welcome(request, service, token, name, str(error))
+        return _welcome(request, service, token, name, error)
     return redirect(url("play", job_id))
 
 
 def _choice(
-    request: Request, service: Service, caller: Caller, posted: Mapping[str, str], refused: str = ""
+    request: Request,
+    service: Service,
+    caller: Caller,
+    posted: Mapping[str, str],
+    error: Exception | None = None,
 ) -> Response:
     with service.engine.connect() as connection:
         own = games.list_plays(connection, player_of(request), None)
     return start_page(
         request,
         "choose",
-        status=422 if refused else 200,
+        error=error,
         offers=offers(service),
         plays=own,
         may_play=caller.role != "read",
         chosen=posted["game"] if posted.get("game") in GAMES else DEFAULT_GAME,
         given=posted,
-        refused=refused,
     )
 
 
-def _welcome(request: Request, service: Service, token: str, name: str = "", refused: str = "") -> Response:
+def _welcome(
+    request: Request, service: Service, token: str, name: str = "", error: Exception | None = None
+) -> Response:
     """An invitation that takes no more plays says why, above those that this browser may still open."""
     invitation, player = _invitation(service, token), player_of(request)
     with service.engine.connect() as connection:
@@ -88,25 +93,25 @@ def _welcome(request: Request, service: Service, token: str, name: str = "", ref
         own = games.list_plays(connection, player, invitation.id) if admitted else []
         played_here = bool(plays_in_browser(connection, invitation.tag, player))
     if invitation.state != "open":
-        return play_page(
+        closed = play_page(
             request,
             "closed",
-            status=200 if own and request.method == "GET" else 403,
+            status=200 if own and not error else 403,
             invitation=invitation,
             reason=invitations.CLOSED[invitation.state],
             plays=own,
             open_until=invitation.expires_at + invitations.GRACE,
         )
+        return for_one_view(closed)
     return start_page(
         request,
         "welcome",
-        status=422 if refused else 200,
+        error=error,
         invitation=invitation,
         token=token,
         plays=own,
         played_here=played_here,
         name=name,
-        refused=refused,
     )
 
 

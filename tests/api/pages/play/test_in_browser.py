@@ -30,11 +30,11 @@ def press(page, key):
         page.keyboard.press(key)
 
 
-def start(page):
+def start(page, clicks=1):
     page.clock.install()
     page.last_key = None
     with page.expect_navigation():
-        page.get_by_role("button", name="Start").click()
+        page.get_by_role("button", name="Start").click(click_count=clicks)
     return page.url.rpartition("/")[2]
 
 
@@ -164,19 +164,31 @@ def _first_button(page):
     return box["x"] + 10, box["y"] + 10
 
 
-def test_an_invitation_is_made_played_in_part_and_revoked(tab, new_tab, admin):
+def test_an_invitation_is_made_played_in_part_and_revoked(service, tab, new_tab, admin):
     tab.goto("/ui/play/invitations")
+    tag, rounds = tab.get_by_label("Tag"), tab.locator("[name='curves.rounds']")
+    expect(tab.locator("[name=max_level]")).to_be_hidden()
+    tag.fill("clicked-twice")
+    rounds.fill("many")
     tab.get_by_role("button", name="Make a link").click()
+    expect(rounds).to_have_accessible_error_message("Enter a whole number.")
+    tab.reload()
+    expect(tag).to_have_value("clicked-twice")
+    assert all("422" in each for each in tab.errors)
+    tab.errors.clear()
+    rounds.fill("")
+    tab.get_by_role("button", name="Make a link").dblclick()
     link = tab.get_by_label("The invitation's link").input_value()
     token = link.partition("token=")[2]
     assert token not in tab.url
+    assert len(service.all("/v1/invitations", tag="clicked-twice")) == 1
     tab.reload()
     expect(tab.get_by_label("The invitation's link")).to_have_value(link)
     assert token not in admin.get(tab.url).text
 
     guest = new_tab(color_scheme="dark")
     guest.goto(link)
-    start(guest)
+    start(guest, clicks=2)
     guest.context.set_offline(True)
     guest.keyboard.press("a")
     expect(guest.get_by_text("Send your reply again")).to_be_visible()

@@ -237,7 +237,7 @@ def test_a_person_counts_once_by_their_first_play(service, admin, new_player, ta
     assert (baseline["finished"], baseline["partial"], baseline["unscored"]) == (2, 0, 0)
     assert (baseline["means"]["accuracy"]["value"], baseline["means"]["accuracy"]["people"]) == (0.25, 2)
     assert [each["job"] for each in baseline["repeats"]] == [jobs[0], jobs[2], jobs[3]]
-    assert text_of(admin.get(f"/ui/play/invitations/{one['id']}")).count("repeat: not counted") == 3
+    assert admin.get(f"/ui/play/invitations/{one['id']}").text.count(">repeat<") == 3
     exported = service.http.get("/v1/human-baseline/export", params={"tag": tag, "table": "trials"})
     imported = service.wait(service.post("/v1/imports", content=exported.content)["id"])
     assert imported["labels"] == [f"human/{name}", "human/👩\u200d🔬"]

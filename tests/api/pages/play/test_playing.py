@@ -1,5 +1,6 @@
 """A play as a job: its steps, its end, and its result."""
 
+import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 
@@ -99,7 +100,9 @@ def test_typed_answers_and_names_stay_text(service, new_player):
 def test_a_bad_name_takes_no_place(service, new_player, name):
     invitation, player = invite(service), new_player()
     player.client.get(invitation["url"])
-    assert "A name has at most 60" in text_of(player.press_start(invitation, name), 422)
+    refused = player.press_start(invitation, name)
+    assert "A name has at most 60" in text_of(refused, 422)
+    assert re.search(r'<input aria-invalid="true"[^>]* name="name"', refused.text)
     assert service.get(f"/v1/invitations/{invitation['id']}")["plays"] == 0
 
 
@@ -182,6 +185,12 @@ def test_an_uploaded_suite_is_played_with_its_own_options(service, new_player):
     player = new_player().accept(invite(service, name))
     assert "<i>" not in player.page().text
     assert "You got 1 of 1 answer right" in text_of(player.say("C", "KEEP", "BET").page())
+
+
+def test_a_key_that_only_reads_is_offered_no_job_or_play(service, reader, seed):
+    page = Player(service, reader).accept(invite(service, seed=seed)).answer(True, True).page()
+    assert "No model has run" in text_of(page)
+    assert not re.search("Play again|Start a job", page.text)
 
 
 def test_a_signed_in_play_needs_the_role_and_the_session(service, admin, reader, stranger):

@@ -4,7 +4,19 @@ from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 
 from api.admission.heavy_routes import hand_off_if_heavy
-from api.pages import compare, history, jobs, new_job, policy, schedules, sign_in, signals, trials, upload
+from api.pages import (
+    compare,
+    history,
+    job_actions,
+    jobs,
+    new_job,
+    policy,
+    schedules,
+    sign_in,
+    signals,
+    trials,
+    upload,
+)
 from api.pages.addresses import ROOT, STATIC, url
 from api.pages.errors import add_error_pages
 from api.pages.forms.sending import AnsweredError, KeepAnswers, answer_once
@@ -23,6 +35,7 @@ _ROUTERS = [
     new_job.router,
     upload.router,
     jobs.router,
+    job_actions.router,
     trials.router,
     signals.router,
     policy.router,

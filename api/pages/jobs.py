@@ -1,5 +1,6 @@
-"""The list of jobs, and a job's pages: progress, results, and pausing, resuming or cancelling."""
+"""The list of jobs, and a job's pages: progress, results, details and downloads."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -9,25 +10,26 @@ from api.admission.hand_off import hand_off
 from api.admission.request_queues import RESULTS
 from api.dependencies import CurrentService, Cursor
 from api.pages.addresses import url
-from api.pages.job_form import Posted
 from api.pages.rendering import page, redirect
 from api.pages.results.adaptive import adaptive_sections
 from api.pages.results.assemble import assemble
 from api.pages.results.scored_job import ScoredJob
-from api.pages.visitors import MayAdminister, MayRun
-from api.routes import comparisons, files, jobs, reports
-from core.schemas.job_request import JudgeRequest, ResumeRequest
+from api.routes import comparisons, files, history, jobs, reports
 from core.schemas.jobs import ACTIVE_STATUSES, Job, JobStatus, JobSummary
 from core.schemas.leaderboard import RankBy, metric_of
 from core.schemas.results import Scope
 from formats.exports.writers import Format
 from items.suites.registry import suite_of
 from services.jobs.planning import adaptive_progress
+from services.service import Service
+from store.auth.permissions import may_reopen_job
+from store.schedules.slots import list_slots
 from store.trials.page_queries import has_free_text
 
 router = APIRouter(prefix="/jobs")
 
 _PAGE = 30
+_MOST_ALERTS = 1000
 
 
 def is_live(job: JobSummary) -> bool:
@@ -58,6 +60,33 @@ def _context(job: Job) -> dict[str, Any]:
     return {"job": job, "live": is_live(job), "actions": actions(job), "state": _state(job)}
 
 
+def _controls(
+    request: Request, service: Service, job: Job, posted: Mapping[str, str] | None
+) -> dict[str, Any]:
+    """What the visitor may do, and what the forms for it hold."""
+    caller = request.state.caller
+    with service.engine.connect() as connection:
+        may_spend = caller.role != "read" and may_reopen_job(connection, caller.key_id, job.id)
+    standing = {
+        "budget_usd": f"{job.budget_usd:.9f}".rstrip("0").rstrip(".") if job.budget_usd else "",
+        "judge": "".join(each.model for each in job.role_models if each.role == "judge"),
+    }
+    return {"may_spend": may_spend, "form": standing | dict(posted or {})}
+
+
+def _alerts(service: Service, job: Job) -> dict[str, Any]:
+    if not job.schedule_id:
+        return {"alerts": [], "being_checked": False}
+    with service.engine.connect() as connection:
+        slots = list_slots(
+            connection, job.schedule_id, outcome=None, job_id=job.id, limit=1, cursor=None
+        ).items
+    return {
+        "being_checked": job.status == "completed" and any(each.check is None for each in slots),
+        "alerts": history.list_alerts(service, history.AlertQuery(job=job.id, limit=_MOST_ALERTS)).items,
+    }
+
+
 @router.get("")
 def list_jobs(
     request: Request,
@@ -75,13 +104,31 @@ def list_jobs(
 def show_job(
     request: Request, service: CurrentService, job_id: str, rank_by: RankBy | None = None
 ) -> Response:
+    return job_page(request, service, job_id, rank_by=rank_by)
+
+
+def job_page(
+    request: Request,
+    service: Service,
+    job_id: str,
+    posted: Mapping[str, str] | None = None,
+    error: Exception | None = None,
+    rank_by: RankBy | None = None,
+) -> Response:
     job = jobs.get_job(service, job_id)
     if not is_live(job):  # a live job's page has the button that pauses it
         hand_off(request, RESULTS)
     results = None
     if job.revision and not is_live(job):
         results = assemble(replace(ScoredJob.load(service, job), rank_by=rank_by and metric_of(rank_by)))
-    return page(request, "jobs/job.html", results=results, **_context(job))
+    context = _context(job) | _controls(request, service, job, posted) | _alerts(service, job)
+    return page(request, "jobs/job.html", error=error, results=results, **context)
+
+
+@router.get("/{job_id}/alerts")
+def show_alerts(request: Request, service: CurrentService, job_id: str) -> Response:
+    job = jobs.get_job(service, job_id)
+    return page(request, "jobs/alerts.html", job=job, **_alerts(service, job))
 
 
 @router.get("/{job_id}/progress")
@@ -120,13 +167,24 @@ def show_model(request: Request, service: CurrentService, job_id: str, label: st
 
 @router.get("/{job_id}/details")
 def show_details(request: Request, service: CurrentService, job_id: str) -> Response:
+    return details_page(request, service, job_id)
+
+
+def details_page(
+    request: Request,
+    service: Service,
+    job_id: str,
+    posted: Mapping[str, str] | None = None,
+    error: Exception | None = None,
+) -> Response:
     job = jobs.get_job(service, job_id)
     finished = job.kind == "run" and job.status in ("completed", "failed") and not job.replies_deleted
     with service.engine.connect() as connection:
         may_judge = (
             finished and "judge" in suite_of(job.form).protocol.roles and has_free_text(connection, job_id)
         )
-    return page(request, "jobs/details.html", may_judge=may_judge, **_context(job))
+    context = _context(job) | _controls(request, service, job, posted)
+    return page(request, "jobs/details.html", error=error, may_judge=may_judge, **context)
 
 
 @router.get("/{job_id}/report")
@@ -150,38 +208,3 @@ def download_leaderboard(
     columns: str = "",
 ) -> Any:
     return comparisons.leaderboard(service, [job_id], format, rank_by or None, [columns])
-
-
-@router.post("/{job_id}/delete")
-def delete_job(service: CurrentService, caller: MayAdminister, job_id: str) -> Response:
-    jobs.delete_job(service, caller, job_id)
-    return redirect(url("jobs"))
-
-
-@router.post("/{job_id}/judge")
-def judge_job(service: CurrentService, caller: MayRun, job_id: str, form: Posted) -> Response:
-    given = {name: form[name] for name in JudgeRequest.model_fields if form.get(name)}
-    jobs.judge_job(service, caller, job_id, JudgeRequest.model_validate(given))
-    return redirect(url("jobs", job_id))
-
-
-@router.post("/{job_id}/{action}")
-def steer_job(
-    service: CurrentService,
-    caller: MayRun,
-    job_id: str,
-    action: Literal["pause", "resume", "retry", "cancel", "rescore"],
-    form: Posted,
-) -> Response:
-    if action in ("resume", "retry"):
-        reopen = jobs.resume_job if action == "resume" else jobs.retry_job
-        reopen(
-            service,
-            caller,
-            job_id,
-            ResumeRequest.model_validate({"budget_usd": form.get("budget_usd") or None}),
-        )
-    else:
-        steer = {"pause": jobs.pause_job, "cancel": jobs.cancel_job, "rescore": jobs.rescore_job}[action]
-        steer(service, caller, job_id)
-    return redirect(url("jobs", job_id))

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Request, Response
 
 from api.dependencies import CurrentService
 from api.pages.addresses import url
-from api.pages.errors import REFUSALS, explain
+from api.pages.forms.refusals import REFUSALS, in_words_of
+from api.pages.forms.sending import is_htmx
 from api.pages.job_form import Posted, choices, read_job, write_job
 from api.pages.rendering import page, redirect
 from api.pages.visitors import MayRun
@@ -45,24 +46,28 @@ def estimate(request: Request, service: CurrentService, caller: MayRun, form: Po
             wanted = read_job(form)
             found |= {"forecast": jobs.estimate_job(service, caller, wanted), "budget": wanted.budget_usd}
     except REFUSALS as error:
-        found["problem"] = explain(error)[1]
-    if "hx-request" in request.headers:
+        if not is_htmx(request):
+            return _form_page(request, service, form, error=error)
+        whole = bytes(_form_page(request, service, form).body).decode()
+        found["problem"] = in_words_of(whole, request.url.path, error)
+    if is_htmx(request):
         return page(request, "jobs/estimate.html", **found)
     return _form_page(request, service, form, **found)
 
 
 @router.post("/jobs")
 def start_job(request: Request, service: CurrentService, caller: MayRun, form: Posted) -> Response:
-    # A double click, or a form sent again by reloading, must not buy the job twice.
+    if form.get("redraw"):
+        return _form_page(request, service, form)
+    # Stored with the job, so that not even a crash between two clicks buys it twice.
     once = hash_secret(repr(sorted(form.items()))) if form.get("once") else None
     try:
         job = submit_job(service, read_job(form), caller.key_id, once)
     except REFUSALS as error:
-        status, problem = explain(error)
-        return _form_page(request, service, form, status=status, problem=problem)
+        return _form_page(request, service, form, error=error)
     return redirect(url("jobs", job.id))
 
 
 def _form_page(request: Request, service: Service, form: Mapping[str, str], **more: Any) -> Response:
     context: dict[str, Any] = {"forecast": None, "problem": None, "budget": None} | choices(service) | more
-    return page(request, "jobs/new.html", form=form, **context)
+    return page(request, "jobs/new.html", form=form, refused="error" in more, **context)

@@ -1,8 +1,9 @@
 """The pages that list, create, change, pause and run schedules."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any, Literal
-from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Request, Response
 
@@ -10,14 +11,19 @@ from api.admission.hand_off import hand_off
 from api.admission.request_queues import SUBMISSIONS
 from api.dependencies import CurrentService, Cursor
 from api.pages.addresses import url
-from api.pages.errors import REFUSALS, explain
+from api.pages.forms.refusals import REFUSALS, about
+from api.pages.forms.stale import as_opened, brought_up_to_date
 from api.pages.job_form import Posted, choices, read_job, split_list, write_job
-from api.pages.rendering import page, redirect
+from api.pages.rendering import for_one_view, page, redirect
 from api.pages.visitors import MayRun
 from api.routes import history, jobs, schedules
+from core.errors import InvalidInputError
 from core.schemas.schedules import Schedule
+from services.jobs.forms import find_suite
+from services.schedules.cron import check_zone, next_slot, zone_names
 from services.schedules.requests import ScheduleChange, ScheduleRequest
 from services.service import Service
+from store.auth.permissions import may_change_schedule
 
 router = APIRouter(prefix="/schedules")
 
@@ -39,6 +45,8 @@ def new_schedule(request: Request, service: CurrentService, _: MayRun, like: str
 
 @router.post("")
 def create_schedule(request: Request, service: CurrentService, caller: MayRun, form: Posted) -> Response:
+    if form.get("redraw"):
+        return _form_page(request, service, form)
     try:
         wanted = ScheduleRequest(**_read(form))
         made = schedules.create_schedule(service, caller, wanted, Response(), form.get("once"))
@@ -51,10 +59,27 @@ def create_schedule(request: Request, service: CurrentService, caller: MayRun, f
 def show_schedule(
     request: Request, service: CurrentService, schedule_id: str, cursor: Cursor = None
 ) -> Response:
-    schedule = schedules.get_schedule(service, schedule_id)
+    return _schedule_page(request, service, schedule_id, cursor)
+
+
+def _schedule_page(
+    request: Request,
+    service: Service,
+    schedule_id: str,
+    cursor: str | None = None,
+    error: Exception | None = None,
+) -> Response:
+    schedule, caller, newest = schedules.get_schedule(service, schedule_id), request.state.caller, None
+    with service.engine.connect() as connection:
+        may_change = may_change_schedule(connection, caller.role, caller.key_id, schedule.key_id)
+        with suppress(InvalidInputError):  # its plug-in may have gone
+            newest = find_suite(connection, schedule.job.suite).version
     return page(
         request,
         "schedules/schedule.html",
+        error=error,
+        may_change=may_change,
+        newest_version=newest,
         schedule=schedule,
         labels=_labels(schedule),
         slots=schedules.list_slots(service, schedule_id, limit=_PAGE, cursor=cursor),
@@ -64,11 +89,8 @@ def show_schedule(
 
 @router.get("/{schedule_id}/edit")
 def edit_schedule(request: Request, service: CurrentService, _: MayRun, schedule_id: str) -> Response:
-    schedule = schedules.get_schedule(service, schedule_id)
-    own = {name: getattr(schedule, name) or "" for name in ("name", "cron", "timezone", "form", "baseline")}
-    expected = {"expected_model_ids": ", ".join(schedule.expected_model_ids)}
-    own["requirements"] = "\n".join(schedule.requirements)
-    return _form_page(request, service, write_job(schedule.job.as_posted()) | own | expected, schedule_id)
+    fields = _fields(schedules.get_schedule(service, schedule_id))
+    return _form_page(request, service, as_opened(fields), schedule_id)
 
 
 @router.post("/{schedule_id}/edit")
@@ -76,6 +98,9 @@ def change_schedule(
     request: Request, service: CurrentService, caller: MayRun, schedule_id: str, form: Posted
 ) -> Response:
     before = schedules.get_schedule(service, schedule_id)
+    form, conflict = brought_up_to_date(form, _fields(before))
+    if conflict or form.get("redraw"):
+        return _form_page(request, service, form, schedule_id, conflict)
     try:
         # Only what differs is sent, so that renaming a schedule does not count as changing its job.
         given = _read(form)
@@ -100,14 +125,16 @@ def steer_schedule(
 ) -> Response:
     if action in ("run", "resume"):
         hand_off(request, SUBMISSIONS)
-    if action == "run":
-        return redirect(url("jobs", schedules.run_schedule(service, caller, schedule_id, Response()).id))
-    if action == "delete":
-        schedules.delete_schedule(service, caller, schedule_id)
-        return redirect(url("schedules"))
-    (schedules.pause_schedule if action == "pause" else schedules.resume_schedule)(
-        service, caller, schedule_id
-    )
+    try:
+        if action == "run":
+            return redirect(url("jobs", schedules.run_schedule(service, caller, schedule_id, Response()).id))
+        if action == "delete":
+            schedules.delete_schedule(service, caller, schedule_id)
+            return redirect(url("schedules"))
+        steer = schedules.pause_schedule if action == "pause" else schedules.resume_schedule
+        steer(service, caller, schedule_id)
+    except REFUSALS as error:
+        return for_one_view(_schedule_page(request, service, schedule_id, error=error))
     return redirect(url("schedules", schedule_id))
 
 
@@ -115,11 +142,23 @@ def _labels(schedule: Schedule) -> list[str]:
     return [each.label or each.model for each in schedule.job.entrants]
 
 
+def _fields(schedule: Schedule) -> dict[str, str]:
+    own = {name: getattr(schedule, name) or "" for name in ("name", "cron", "timezone", "form", "baseline")}
+    own["expected_model_ids"] = ", ".join(schedule.expected_model_ids)
+    own["requirements"] = "\n".join(schedule.requirements)
+    return write_job(schedule.job.as_posted()) | own
+
+
 def _read(form: Mapping[str, str]) -> dict[str, Any]:
+    cron, timezone = form.get("cron", ""), form.get("timezone") or "UTC"
+    with about("timezone"):
+        check_zone(timezone)
+    with about("cron"):
+        next_slot(cron, timezone, datetime.now(UTC))
     return {
         "job": read_job(form),
-        "cron": form.get("cron", ""),
-        "timezone": form.get("timezone") or "UTC",
+        "cron": cron,
+        "timezone": timezone,
         "name": form.get("name") or None,
         "form": form.get("form") or "same",
         "baseline": form.get("baseline") or None,
@@ -135,14 +174,12 @@ def _form_page(
     schedule_id: str | None = None,
     error: Exception | None = None,
 ) -> Response:
-    status, refused = explain(error) if error else (200, None)
     return page(
         request,
         "schedules/form.html",
-        status=status,
+        error=error,
         form=form,
         schedule_id=schedule_id,
-        refused=refused,
-        timezones=sorted(available_timezones()),
+        timezones=sorted(zone_names()),
         **choices(service),
     )

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from api.dependencies import CurrentService
 from api.pages.addresses import url
-from api.pages.errors import REFUSALS, explain
+from api.pages.forms.refusals import REFUSALS, FieldError, about, status_for
+from api.pages.forms.sending import is_htmx
 from api.pages.job_form import split_list
 from api.pages.rendering import page, redirect
 from api.pages.upload_form import ROLE_TITLES, Upload, UploadForm, as_controls
@@ -48,9 +49,9 @@ def preview(request: Request, service: CurrentService, kind: Kind, form: Upload)
 def store(request: Request, service: CurrentService, caller: MayRun, kind: Kind, form: Upload) -> Response:
     try:
         if kind == "items":
-            suite = uploads.upload_suite(
-                service, form.fields.get("name", ""), form.data, form.options(ItemOptions)
-            )
+            options = form.options(ItemOptions)
+            with about("name"):  # a fault of the file is found again by the preview, which then shows that
+                suite = uploads.upload_suite(service, form.fields.get("name", ""), form.data, options)
             address = url("jobs", "new", suite=suite.name)
         else:
             tags = _Tags(tags=split_list(form.fields.get("tags", ""))).tags
@@ -60,9 +61,7 @@ def store(request: Request, service: CurrentService, caller: MayRun, kind: Kind,
             address = url("jobs", job.id)
     except REFUSALS as error:
         return _previewed(request, service, kind, form, error)
-    return (
-        Response(headers={"HX-Redirect": address}) if "hx-request" in request.headers else redirect(address)
-    )
+    return Response(headers={"HX-Redirect": address}) if is_htmx(request) else redirect(address)
 
 
 def _previewed(
@@ -70,6 +69,7 @@ def _previewed(
 ) -> Response:
     """`refusal` is why it could not be stored, which may be its name and not the file."""
     reading: Reading | None = None
+    with_about = refusal is not None  # not in a mere preview, while the user may be typing there
     try:
         if kind == "items":
             reading = uploads.preview_items(form.data, form.options(ItemOptions))
@@ -77,7 +77,8 @@ def _previewed(
             reading = read_results(form.data, form.options(ResultOptions)).reading
     except REFUSALS as error:
         refusal = error
-    status, cause = explain(refusal) if refusal else (200, "")
+    of_field = refusal if isinstance(refusal, FieldError | ValidationError) else None
+    cause = str(refusal) if refusal and not of_field else ""
     unclear = refusal if isinstance(refusal, UnclearFileError) else None
     shown = {
         "kind": kind,
@@ -88,9 +89,11 @@ def _previewed(
         "roles": {role: ROLE_TITLES.get(role, role) for role in (*_ROLES[kind], "ignore")},
         "as_controls": as_controls,
     }
-    if "hx-request" in request.headers:  # which shows no page that comes with an error's status
-        return page(request, "upload/preview.html", preview=shown)
-    return _page(request, service, {kind: shown}, status)
+    if not is_htmx(request):
+        return _page(request, service, {kind: shown}, status_for(refusal) if refusal else 200, of_field)
+    response = page(request, "upload/preview.html", error=of_field, preview=shown, with_about=with_about)
+    response.status_code = 200  # htmx shows no page that comes with an error's status
+    return response
 
 
 def _columns(form: UploadForm, found: Sequence[ColumnReading]) -> list[ColumnReading]:
@@ -102,12 +105,19 @@ def _columns(form: UploadForm, found: Sequence[ColumnReading]) -> list[ColumnRea
     return list(listed.values())
 
 
-def _page(request: Request, service: Service, previews: dict[str, Any], status: int = 200) -> Response:
+def _page(
+    request: Request,
+    service: Service,
+    previews: dict[str, Any],
+    status: int = 200,
+    error: Exception | None = None,
+) -> Response:
     suites = uploads.list_suites(service, limit=1000).items
     return page(
         request,
         "upload/page.html",
         status=status,
+        error=error,
         previews=previews,
         suites=suites,
         mebibytes=MAX_FILE_BYTES >> 20,

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from fastapi import Depends, Request
 from starlette.datastructures import UploadFile
 
+from api.pages.forms.numbers import plain_number
 from core.errors import InvalidInputError
 from core.schemas.files import FileOptions
 from core.signal_plan import STATED
@@ -120,6 +121,8 @@ class UploadForm:
             raise InvalidInputError("Choose a file that is not empty.")
         columns = [f"{role}:{header}" for header, role in self.roles.items() if role != "signal"]
         given = self.fields | self.lists | self._signal_options()
+        if typed := self.fields.get("pass_mark"):
+            given["pass_mark"] = plain_number("pass_mark", typed)
         return kind.model_validate(given | {"column": columns, "filename": self.filename})
 
 

@@ -1,8 +1,9 @@
 """When a cron line falls due in a time zone. Changes of the clocks are treated as in Debian's cron."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -17,6 +18,13 @@ _SHORTHANDS = {
     "@weekly": "0 0 * * 0",
     "@monthly": "0 0 1 * *",
 }
+_OFFSET = re.compile(r"(?:GMT|UTC|UT|Z)? *([-+]) *(\d{1,2}?)(?::?(\d\d))?", re.IGNORECASE)
+# Where the offset is no whole number of hours, and so has no name under Etc.
+_PLACES = (
+    *("Asia/Kolkata", "Asia/Tehran", "Asia/Kabul", "Asia/Kathmandu", "Asia/Yangon", "Australia/Darwin"),
+    *("Australia/Adelaide", "Australia/Eucla", "Australia/Lord_Howe", "America/St_Johns"),
+    *("Pacific/Chatham", "Pacific/Marquesas"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +62,7 @@ def _slots_after(cron: str, timezone: str, after: datetime) -> Iterator[datetime
             f'"0 2 * * *" is 02:00 each night. {", ".join(_SHORTHANDS)} work too.'
         )
     try:
-        matches = CronSim(line, after.astimezone(_zone(timezone)))
+        matches = CronSim(line, after.astimezone(check_zone(timezone)))
     except (CronSimError, ValueError, AssertionError, TypeError) as error:
         cause = f" {error}." if isinstance(error, CronSimError) else ""
         raise InvalidInputError(f'{cron!r} is not a cron line.{cause} "0 2 * * *" is one.') from None
@@ -65,17 +73,47 @@ def _slots_after(cron: str, timezone: str, after: datetime) -> Iterator[datetime
             yield (after := slot)
 
 
-def _zone(name: str) -> ZoneInfo:
-    if name not in _zones():
-        spelled = {each.lower(): each for each in sorted(_zones())}
+def check_zone(name: str) -> ZoneInfo:
+    if name not in zone_names():
+        if offset := _OFFSET.fullmatch(name.strip().replace("−", "-").replace("–", "-")):
+            raise InvalidInputError(f"There is no time zone {name!r}. {_for_offset(*offset.groups())}")
+        spelled = {each.lower(): each for each in sorted(zone_names())}
         city = [each for each in spelled if each.endswith(f"/{name.lower().replace(' ', '_')}")]
-        close = city or get_close_matches(name.lower(), spelled, n=1)
+        # A name with a sign in it would be a guess at an offset.
+        unsigned = [each for each in spelled if not re.search(r"[-+]\d", each)]
+        close = (
+            [name.lower()]
+            if name.lower() in spelled
+            else city or get_close_matches(name.lower(), unsigned, n=1)
+        )
         example = spelled[close[0]] if close else "Europe/Berlin"
         raise InvalidInputError(f"There is no time zone {name!r}. Give an IANA name, such as {example}.")
     return ZoneInfo(name)
 
 
+def _for_offset(sign: str, hours: str, minutes: str | None) -> str:
+    offset = timedelta(hours=int(hours), minutes=int(minutes or 0)) * (-1 if sign == "-" else 1)
+    if not offset:
+        return "Give UTC."
+    written = f"UTC{sign}{int(hours):02}:{minutes or '00'}"
+    fixed = f"Etc/GMT{'+' if sign == '-' else '-'}{int(hours)}"
+    if not int(minutes or 0) and fixed in zone_names():
+        return (
+            f"For {written} all year give {fixed}: such names have the opposite sign. "
+            "To follow summer time, give your region and city, as in Europe/Berlin."
+        )
+    now = datetime.now(UTC)
+    places = [
+        each
+        for each in _PLACES
+        if each in zone_names() and now.astimezone(ZoneInfo(each)).utcoffset() == offset
+    ]
+    if places:
+        return f"Give an IANA name, such as {places[0]}, which is at {written} now."
+    return "Give your region and city, as in Europe/Berlin."
+
+
 @cache
-def _zones() -> frozenset[str]:
+def zone_names() -> frozenset[str]:
     """Without `localtime`, which is another zone on each machine."""
     return frozenset(available_timezones() - {"localtime"})

@@ -24,6 +24,7 @@ class Control:
     name: str
     label: str
     typed: str  # the text in it, if it takes text
+    hidden: bool
     # Places in the page: for an attribute of its tag, of each `details` around it, and for its message.
     tag: int
     folds: list[int]
@@ -37,7 +38,7 @@ class _Form:
 
 
 def controls_of(html: str, address: str) -> dict[str, Control]:
-    """By name, those that can be seen in the form that posts to `address`, or else in any form."""
+    """By name, those in the form that posts to `address`, or else in any form."""
     forms = _Reader(html).forms
     chosen = [each for each in forms if address in each.addresses] or forms
     return {name: control for form in chosen for name, control in form.controls.items()}
@@ -96,7 +97,7 @@ class _Reader(HTMLParser):
 
     def _add(self, tag: str, given: dict[str, str | None]) -> None:
         name, kind, controls = given.get("name"), given.get("type"), self.forms[-1].controls
-        if not name or name in controls or any(self._fieldsets):
+        if not name or (name in controls and not controls[name].hidden):
             self._reading = self._last = None
             return
         self._is_tick = kind in ("radio", "checkbox")
@@ -105,6 +106,7 @@ class _Reader(HTMLParser):
             name,
             given.get("aria-label") or (self._legend if kind == "radio" else self._caption.strip()),
             "" if self._is_tick else given.get("value") or "",
+            any(self._fieldsets),
             self._place() + len(f"<{tag}"),
             [each for each in self._folds if each is not None],
             self._place() + len(self.get_starttag_text() or ""),

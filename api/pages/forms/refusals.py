@@ -62,19 +62,20 @@ def with_refusal(html: str, address: str, error: Exception) -> str:
     placed: dict[str, Markup] = {}
     general = []
     for control, message in _messages(error, controls):
-        if control:
+        if control and not control.hidden:
             placed[control.name] = (placed.get(control.name, Markup()) + " " + prose(message)).strip()
         else:
-            general.append(prose(message))
+            general.append(prose(_naming(control, message)))
     return with_messages(html, controls, placed, general)
 
 
 def in_words_of(html: str, address: str, error: Exception) -> str:
     """The same as one text, to show away from the fields."""
-    return " ".join(
-        f"{control.label}: {message}" if control and control.label not in message else message
-        for control, message in _messages(error, controls_of(html, address))
-    )
+    return " ".join(_naming(*each) for each in _messages(error, controls_of(html, address)))
+
+
+def _naming(control: Control | None, message: str) -> str:
+    return f"{control.label}: {message}" if control and control.label not in message else message
 
 
 def _messages(error: Exception, controls: Controls) -> list[tuple[Control | None, str]]:
@@ -103,11 +104,10 @@ def _of_cause(cause: Mapping[str, Any], controls: Controls) -> tuple[Control | N
 
 
 def _named(path: str, controls: Controls) -> Control | None:
-    """A schedule's request has the job's fields under `job`, and a message may leave a group's name out."""
+    """A schedule's request has the job's fields under `job`, and a message may name a group or its member."""
     path = path.removeprefix("job.")
-    return controls.get(path) or next(
-        (each for each in controls.values() if each.name.endswith(f".{path}")), None
-    )
+    in_group = (each for each in controls.values() if f".{path}." in f".{each.name}.")
+    return controls.get(path) or next(in_group, None)
 
 
 def _mentioned(message: str, controls: Controls) -> Control | None:
@@ -129,6 +129,6 @@ def _with_labels(message: str, beside: Control | None, controls: Controls) -> st
         control = _named(found[1], controls)
         return f"“{control.label}”" if control and control.label else found[0]
 
-    if beside:
-        message = message.removeprefix(f"`{beside.name}`: ")
+    if beside and message.startswith(lead := f"`{beside.name}`: "):
+        message = sentence(message.removeprefix(lead))
     return _CODE.sub(label, message)

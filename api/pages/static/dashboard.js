@@ -19,6 +19,17 @@ function showOptionsOfSuite() {
   }
 }
 
+// After Back the browser puts back what was typed and chosen, and tells no one.
+function showRestored() {
+  showOptionsOfSuite();
+  for (const control of document.querySelectorAll("details :is(input, textarea, option)")) {
+    const ticked = control.checked !== control.defaultChecked;
+    const changed = control.matches("option") ? control.selected && !control.defaultSelected && control.index : control.value !== control.defaultValue;
+    if (ticked || changed) control.closest("details").open = true;
+  }
+  document.getElementById("job-form")?.dispatchEvent(new Event("input"));
+}
+
 function addModels(button) {
   const field = button.form.elements.models;
   const lines = [...field.value.split("\n"), ...button.dataset.addModels.split(" ")];
@@ -59,7 +70,7 @@ addEventListener("submit", (event) => {
 
 // On a page that Back brings out of memory, pressing a button again is meant.
 addEventListener("pageshow", ({ persisted }) => {
-  showOptionsOfSuite(); // the browser has now put back what was chosen
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") setTimeout(showRestored);
   if (!persisted) return;
   for (const button of document.querySelectorAll("button[aria-disabled]")) button.ariaDisabled = null;
   for (const token of document.querySelectorAll("[name=once]")) token.value = crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -67,7 +67,7 @@ def test_enter_in_a_field_estimates_and_starts_nothing(tab, service):
     tab.goto("/ui/jobs/new")
     tab.get_by_role("textbox", name="Models").fill("sim/selective")
     tab.get_by_label("Budget").press("Enter")
-    tab.wait_for_url("**/jobs/estimate")
+    tab.wait_for_url("**/jobs/new?answer=*")
     expect(tab.locator("#estimate")).to_contain_text("524")
     assert [each["id"] for each in service.get("/v1/jobs", limit=1)["items"]] == [
         each["id"] for each in before

@@ -66,7 +66,7 @@ def test_a_form_sent_twice_makes_one_job(admin):
         ({"models": " "}, "at least one model"),
         ({"models": "nowhere/x"}, "nowhere"),
         ({"models": "{broken"}, "not valid JSON"),
-        ({"budget_usd": "nan"}, "budget_usd"),
+        ({"budget_usd": "nan"}, "Enter an amount in US dollars"),
         ({"more": "[]"}, "JSON object"),
         ({"more": '{"params": 1}', "params.effort": "low"}, "Remove params"),
         ({"suite": "\0"}, "control characters"),

@@ -11,7 +11,7 @@ from api.pages.forms.numbers import plain_dollars, plain_number
 from api.pages.forms.refusals import FieldError, about
 from api.routes.files import list_suites
 from core.item import DEFAULT_SUITE
-from core.schemas.job_request import AdaptiveRequest
+from core.schemas.job_request import AdaptiveRequest, JobSpec
 from core.schemas.suites import Suite
 from core.stakes import penalty_text, with_penalties
 from items.suites.job_request import JobRequest
@@ -187,9 +187,12 @@ def _plain(name: str, typed: str) -> str:
 def _penalties(text: str) -> list[float]:
     """A comma needs a space after it, since 0,5 may be a half."""
     try:
-        return [float(each.removesuffix(",")) for each in text.split()]
+        penalties = [float(each.removesuffix(",")) for each in text.split()]
     except ValueError:
         raise FieldError("penalty", "“Penalty” takes a number, or several with spaces: 0.5, 3, 9.") from None
+    for each in penalties:  # several go into the models, which would then get the blame
+        JobSpec(penalty=each)
+    return penalties
 
 
 def _json_object(field: str, text: str, what: str) -> dict[str, Any]:

@@ -80,6 +80,7 @@ def _schedule_page(
         error=error,
         may_change=may_change,
         newest_version=newest,
+        offset=f"{(schedule.next_run_at or datetime.now(UTC)).astimezone(check_zone(schedule.timezone)):%z}",
         schedule=schedule,
         labels=_labels(schedule),
         slots=schedules.list_slots(service, schedule_id, limit=_PAGE, cursor=cursor),

@@ -77,18 +77,19 @@ def check_zone(name: str) -> ZoneInfo:
     if name not in zone_names():
         if offset := _OFFSET.fullmatch(name.strip().replace("−", "-").replace("–", "-")):
             raise InvalidInputError(f"There is no time zone {name!r}. {_for_offset(*offset.groups())}")
-        spelled = {each.lower(): each for each in sorted(zone_names())}
-        city = [each for each in spelled if each.endswith(f"/{name.lower().replace(' ', '_')}")]
-        # A name with a sign in it would be a guess at an offset.
-        unsigned = [each for each in spelled if not re.search(r"[-+]\d", each)]
-        close = (
-            [name.lower()]
-            if name.lower() in spelled
-            else city or get_close_matches(name.lower(), unsigned, n=1)
-        )
-        example = spelled[close[0]] if close else "Europe/Berlin"
-        raise InvalidInputError(f"There is no time zone {name!r}. Give an IANA name, such as {example}.")
+        raise InvalidInputError(f"There is no time zone {name!r}. Give an IANA name, such as {_like(name)}.")
     return ZoneInfo(name)
+
+
+def _like(name: str) -> str:
+    """Only places are guessed at: CEST is spelled like EST, and GMT+2h like Etc/GMT+2, hours away."""
+    spelled, typed = {each.lower(): each for each in sorted(zone_names())}, name.lower().replace(" ", "_")
+    places = [each for each in spelled if "/" in each and not each.startswith("etc/")]
+    named = [each for each in spelled if each == typed] + [
+        each for each in places if each.endswith(f"/{typed}")
+    ]
+    close = named or get_close_matches(typed, places, n=1)
+    return spelled[close[0]] if close else "Europe/Berlin"
 
 
 def _for_offset(sign: str, hours: str, minutes: str | None) -> str:

@@ -20,6 +20,7 @@ Controls = Mapping[str, Control]
 
 _CODE = re.compile(r"`([^`]+)`")
 _QUOTED = re.compile(r"`([^`]+)`|(?<!\w)'([^']+)'|\"([^\"]+)\"|“([^”]+)”")
+_FOR_THE_COMMAND = re.compile(r" In a shell, .*| `metacog \w+` lists them\.")
 _PLAIN = {
     "missing": "Fill this in.",
     "string_too_short": "Fill this in.",
@@ -88,12 +89,11 @@ def _messages(error: Exception, controls: Controls) -> list[tuple[Control | None
 
 
 def _of_cause(cause: Mapping[str, Any], controls: Controls) -> tuple[Control | None, str]:
-    path = [part for part in place_of(cause) if not part.isdecimal()]
+    path = [part for part in place_of(cause) if part != "job" and not part.isdecimal()]
     control = _named(".".join(path), controls)
     if control is None:  # a part of a field that holds JSON, or several fields together
         message = describe_invalid([cause])
-        holders = (_named(".".join(path[:end]), controls) for end in range(len(path), 0, -1))
-        return next(filter(None, holders), None) or _mentioned(message, controls), message
+        return controls.get(path[0] if path else "") or _mentioned(message, controls), message
     limits = {
         name: f"{value:,}".removesuffix(".0") if isinstance(value, int | float) else value
         for name, value in cause.get("ctx", {}).items()
@@ -127,8 +127,9 @@ def _mentioned(message: str, controls: Controls) -> Control | None:
 def _with_labels(message: str, beside: Control | None, controls: Controls) -> str:
     def label(found: re.Match[str]) -> str:
         control = _named(found[1], controls)
-        return f"“{control.label}”" if control and control.label else found[0]
+        is_value = message[: found.start()].endswith("signal ")  # `observer` is a signal, and a field too
+        return f"“{control.label}”" if control and control.label and not is_value else found[0]
 
     if beside and message.startswith(lead := f"`{beside.name}`: "):
         message = sentence(message.removeprefix(lead))
-    return _CODE.sub(label, message)
+    return _FOR_THE_COMMAND.sub("", _CODE.sub(label, message))

@@ -2,6 +2,7 @@
 
 const DOUBLE_CLICK_MS = 700;
 const RESEND_MS = 5000;
+let restored = false; // till then nothing is disabled, or Back would leave it empty
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
 
 function enhance() {
@@ -15,13 +16,16 @@ function showOptionsOfSuite() {
   const chosen = document.querySelector("#job-form [name=suite]:checked, [data-suite]:checked");
   const suite = chosen?.dataset.suite ?? chosen?.value;
   for (const group of document.querySelectorAll("[data-suites]")) {
-    group.hidden = group.disabled = !group.dataset.suites.split(" ").includes(suite);
+    group.hidden = !group.dataset.suites.split(" ").includes(suite);
+    group.disabled = group.hidden && restored;
   }
 }
 
 // After Back the browser puts back what was typed and chosen, and tells no one.
 function showRestored() {
+  restored = true;
   showOptionsOfSuite();
+  if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") return;
   for (const control of document.querySelectorAll("details :is(input, textarea, option)")) {
     const ticked = control.checked !== control.defaultChecked;
     const changed = control.matches("option") ? control.selected && !control.defaultSelected && control.index : control.value !== control.defaultValue;
@@ -70,7 +74,7 @@ addEventListener("submit", (event) => {
 
 // On a page that Back brings out of memory, pressing a button again is meant.
 addEventListener("pageshow", ({ persisted }) => {
-  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") setTimeout(showRestored);
+  setTimeout(showRestored);
   if (!persisted) return;
   for (const button of document.querySelectorAll("button[aria-disabled]")) button.ariaDisabled = null;
   for (const token of document.querySelectorAll("[name=once]")) token.value = crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -93,35 +93,39 @@ def test_a_form_that_arrives_twice_acts_once(service, stranger):
     twice(lambda: stranger.post(f"/ui/schedules/{schedule}/delete", data=once))
 
 
-@pytest.mark.parametrize("script", [True, False])
-def test_a_refusal_stays_on_the_form_and_back_loses_nothing(service, new_tab, script):
-    tab = new_tab(java_script_enabled=script)
+def test_without_script_a_refusal_stays_on_the_form_through_back_and_reload(service, new_tab):
+    tab = new_tab(java_script_enabled=False)
     tab.goto(sign_in_link(service))
     tab.get_by_role("button", name="Sign in").dblclick()
     tab.wait_for_url("**/ui/jobs")
     tab.goto("/ui/jobs/new")
     field(tab, "models").fill("sim/selective")
-    field(tab, "budget_usd").fill("$7")
     tab.get_by_text("More options").click()
     expect(field(tab, "curves.rounds")).to_be_hidden()
     field(tab, "adaptive.max_trials").fill("100")
     press(tab, "Start the job")
-    expect(beside(tab, "adaptive.max_trials")).to_contain_text("fill in “Adapt to a precision of ±”")
-
-    field(tab, "adaptive.max_trials").fill("")
-    field(tab, "items_per_domain").fill("1")
-    field(tab, "budget_usd").fill("8 USD")
-    press(tab, "Start the job")
-    assert service.job(tab.url.rpartition("/")[2])["budget_usd"] == 8
-    tab.go_back()
-    field(tab, "models").fill("sim/confident")
-    press(tab, "Start the job")
-    job = service.job(tab.url.rpartition("/")[2])
-    assert (job["labels"], job["budget_usd"], job["progress"]["total"]) == (["sim/confident"], 8, 6)
+    tab.goto("/ui/schedules")
     tab.go_back()
     assert tab.reload().request.method == "GET"
-    expect(field(tab, "models")).to_be_visible()
+    expect(beside(tab, "adaptive.max_trials")).to_contain_text("fill in “Adapt to a precision of ±”")
+    expect(field(tab, "models")).to_have_value("sim/selective")
     tab.errors[:] = [each for each in tab.errors if "status of 422" not in each]
+
+
+def test_back_restores_the_budget_and_the_chosen_suites_options(service, tab):
+    tab.goto("/ui/jobs/new")
+    field(tab, "models").fill("sim/random")
+    field(tab, "budget_usd").fill("$8")
+    tab.get_by_role("radio", name="curves").check()
+    tab.get_by_text("More options").click()
+    field(tab, "curves.rounds").fill("2")
+    press(tab, "Start the job")
+    tab.go_back()
+    expect(field(tab, "curves.rounds")).to_be_visible()
+    field(tab, "models").fill("sim/ideal")
+    press(tab, "Start the job")
+    job = service.job(tab.url.rpartition("/")[2])
+    assert (job["labels"], job["budget_usd"], job["progress"]["total"]) == (["sim/ideal"], 8, 2)
 
 
 def test_a_stale_schedule_form_undoes_nothing_and_moves_the_version(service, tab):

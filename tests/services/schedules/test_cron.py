@@ -73,6 +73,7 @@ def test_the_backlog_counts_all_but_the_latest_as_missed():
         ("0 2 * * *", "UTC+0", "Give UTC"),
         ("0 2 * * *", "GMT+25", "your region and city"),
         ("0 2 * * *", "GMT+2h", "^(?!.*Etc/GMT.2)"),
+        ("0 2 * * *", "CEST", "Europe/Berlin"),
         ("0 2 * * *", "Europe", "no time zone"),
         ("0 2 * * *", "localtime", "no time zone"),
     ],

@@ -1,6 +1,7 @@
 """Turns errors into HTML pages."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,8 +12,6 @@ from api.pages.forms.refusals import REFUSALS
 from api.pages.rendering import for_one_view, page
 from api.problems import database_trouble, describe_invalid, status_of
 from store.database import TRANSIENT_ERRORS
-
-__all__ = ["REFUSALS", "SignedOutError", "add_error_pages", "error_page", "explain"]
 
 _TITLES = {
     403: "Not allowed",
@@ -39,9 +38,8 @@ def explain(error: Exception) -> tuple[int, str]:
 
 def error_page(request: Request, status: int, detail: str) -> Response:
     title = _TITLES.get(status, "That was refused")
-    return for_one_view(
-        page(request, "error.html", status=status, title=title, detail=detail, lost=status == 404)
-    )
+    shown: dict[str, Any] = {"title": title, "detail": detail, "lost": status == 404}
+    return for_one_view(page(request, "error.html", status=status, **shown))
 
 
 def add_error_pages(app: FastAPI, headers: Mapping[str, str]) -> None:

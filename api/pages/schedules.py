@@ -17,7 +17,7 @@ from api.pages.job_form import Posted, choices, read_job, split_list, write_job
 from api.pages.rendering import for_one_view, page, redirect
 from api.pages.visitors import MayRun
 from api.routes import history, jobs, schedules
-from core.errors import InvalidInputError
+from core.errors import ForbiddenError, InvalidInputError
 from core.schemas.schedules import Schedule
 from services.jobs.forms import find_suite
 from services.schedules.cron import check_zone, next_slot, zone_names
@@ -89,9 +89,14 @@ def _schedule_page(
 
 
 @router.get("/{schedule_id}/edit")
-def edit_schedule(request: Request, service: CurrentService, _: MayRun, schedule_id: str) -> Response:
-    fields = _fields(schedules.get_schedule(service, schedule_id))
-    return _form_page(request, service, as_opened(fields), schedule_id)
+def edit_schedule(request: Request, service: CurrentService, caller: MayRun, schedule_id: str) -> Response:
+    schedule = schedules.get_schedule(service, schedule_id)
+    with service.engine.connect() as connection:
+        if not may_change_schedule(connection, caller.role, caller.key_id, schedule.key_id):
+            raise ForbiddenError(
+                "Only this schedule's own key, or an admin key without a cap, may change it."
+            )
+    return _form_page(request, service, as_opened(_fields(schedule)), schedule_id)
 
 
 @router.post("/{schedule_id}/edit")

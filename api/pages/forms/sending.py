@@ -76,7 +76,6 @@ class _Answer:
 
 @dataclass
 class _Sending:
-    admitted: bool = False
     claim: str | None = None
     renewing: asyncio.Task[None] | None = None
 
@@ -96,7 +95,6 @@ async def answer_once(request: Request, _: Visitor) -> AsyncIterator[None]:
                     raise AnsweredError(_Answer.unpack(found).response())
                 await asyncio.sleep(_POLL_SECONDS)
             sending.claim, sending.renewing = secret, asyncio.create_task(_renew(request, secret))
-        sending.admitted = True
         yield
 
 
@@ -124,7 +122,7 @@ class KeepAnswers:
             await _settle(request, sending, answer)
         response = answer.response()
         if answer.body and "text/html" in request.headers.get("accept", "") and not is_htmx(request):
-            response = (sending.admitted and await _keep_page(request, answer)) or _for_history(response)
+            response = await _keep_page(request, answer) or response
         await response(scope, receive, send)
 
 
@@ -152,19 +150,15 @@ async def _keep_page(request: Request, answer: _Answer) -> Response | None:
         return None
     if not origin.path.startswith(f"{ROOT}/"):
         return None
-    token = secrets.token_urlsafe(16)
+    if answer.status == 401:  # which that page will now say too
+        return redirect(f"{origin.path}?{origin.query}".removesuffix("?"))
+    token, lifetime = secrets.token_urlsafe(16), _REPEATS_WITHIN if answer.has(ONE_VIEW) else _PAGES_LAST
     try:
-        await _stored(request, form_answers.keep, _page_secret(request, token), answer.pack(), _PAGES_LAST)
+        await _stored(request, form_answers.keep, _page_secret(request, token), answer.pack(), lifetime)
     except TRANSIENT_ERRORS:
         return None
     query = dict(parse_qsl(origin.query)) | {_KEPT_PAGE: token}
     return redirect(f"{origin.path}?{urlencode(query)}")
-
-
-def _for_history(response: Response) -> Response:
-    """A browser can go Back to the answer to a POST only if it may store it."""
-    response.headers["Cache-Control"] = "private, no-cache"
-    return response
 
 
 async def _show_kept_page(request: Request) -> None:
@@ -180,7 +174,7 @@ async def _show_kept_page(request: Request) -> None:
 
 def _page_secret(request: Request, token: str) -> str:
     """The page is for the session that sent the form, while that lasts."""
-    return f"page {token} {request.state.caller and get_cookie(request, 'session')}"
+    return f"page {token} {getattr(request.state, 'caller', None) and get_cookie(request, 'session')}"
 
 
 def _fingerprint(request: Request, form: FormData) -> str:
@@ -190,7 +184,7 @@ def _fingerprint(request: Request, form: FormData) -> str:
         if isinstance(value, str):
             fields.append([name, value])
         else:
-            digest = hashlib.file_digest(value.file, "sha256").hexdigest()  # type: ignore[arg-type]
+            digest = hashlib.file_digest(value.file, "sha256").hexdigest()  # type: ignore[call-overload]
             fields.append([name, value.filename or "", digest])
             value.file.seek(0)
     return json.dumps([request.url.path, request.url.query, is_htmx(request), fields])

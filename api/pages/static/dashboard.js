@@ -91,5 +91,19 @@ document.addEventListener("htmx:finally:request", ({ target, detail }) => {
   document.getElementById("offline").hidden = detail.ctx.response?.status < 400;
 });
 
+// htmx shows nothing that comes with an error's status, such as a file that is too large.
+document.addEventListener("htmx:finally:request", ({ target, detail: { ctx } }) => {
+  if (!target.closest?.("form") || !(ctx.response?.status > 401)) return;
+  const isJson = ctx.response.headers.get("content-type")?.includes("json");
+  const said = isJson ? JSON.parse(ctx.text).detail : new DOMParser().parseFromString(ctx.text, "text/html").querySelector("[role=alert]")?.textContent;
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad failed", role: "alert", textContent: said ?? "The service did not answer. Try again." });
+  ctx.target.querySelector(".failed")?.remove();
+  ctx.target.prepend(notice);
+  notice.scrollIntoView({ block: "nearest" });
+});
+
+// An answer that the service could not keep, as when it is busy. Back and reload then lead to the form.
+if ("posted" in document.body.dataset && !new URL(location).searchParams.has("answer") && document.referrer.startsWith(`${location.origin}/`)) history.replaceState(null, "", document.referrer);
+
 document.addEventListener("htmx:after:swap", enhance);
 enhance();

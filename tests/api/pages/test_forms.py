@@ -109,7 +109,12 @@ def test_without_script_a_refusal_stays_on_the_form_through_back_and_reload(serv
     assert tab.reload().request.method == "GET"
     expect(beside(tab, "adaptive.max_trials")).to_contain_text("fill in “Adapt to a precision of ±”")
     expect(field(tab, "models")).to_have_value("sim/selective")
-    tab.errors[:] = [each for each in tab.errors if "status of 422" not in each]
+
+    tab.context.clear_cookies()
+    press(tab, "Start the job")
+    assert tab.reload().request.method == "GET"
+    expect(tab.get_by_role("heading")).to_have_text("Sign in with a link")
+    tab.errors[:] = [each for each in tab.errors if not re.search("status of 4(01|22)", each)]
 
 
 def test_back_restores_the_budget_and_the_chosen_suites_options(service, tab):

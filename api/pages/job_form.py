@@ -81,8 +81,9 @@ def read_job(form: Mapping[str, str]) -> JobRequest:
         _json_object("models", line, "A model's line") if line[0] == "{" else line for line in lines
     ]
     for name in filter(form.get, (*_FIELDS, *_PROMPTS)):
-        with about(name):
-            set_field(body, name, _plain(name, form[name]))
+        value = _plain(name, form[name])
+        with about("more"):
+            set_field(body, name, value)
     if isinstance(goal := body.get("adaptive"), dict) and "half_width" not in goal:
         raise FieldError(
             "adaptive.max_trials" if "max_trials" in goal else "more",

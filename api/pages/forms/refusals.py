@@ -128,7 +128,9 @@ def _with_labels(message: str, beside: Control | None, controls: Controls) -> st
     def label(found: re.Match[str]) -> str:
         control = _named(found[1], controls)
         is_value = message[: found.start()].endswith("signal ")  # `observer` is a signal, and a field too
-        return f"“{control.label}”" if control and control.label and not is_value else found[0]
+        if not control or not control.label or is_value or control.name.startswith(f"{found[1]}."):
+            return found[0]
+        return f"“{control.label}”"
 
     if beside and message.startswith(lead := f"`{beside.name}`: "):
         message = sentence(message.removeprefix(lead))

@@ -18,6 +18,8 @@ Provider = Literal[
     "zhipu",
     "openrouter",
     "azure",
+    "bedrock",
+    "vertex",
     "vllm",
     "llamacpp",
     "ollama",
@@ -66,6 +68,9 @@ class ModelRules(BaseModel):
     replay_phase: bool = Field(default=False, description="Responses: mark replayed replies as final.")
     vision: bool = True
     json_schema: bool = Field(default=True, description="Whether the server enforces a reply's schema.")
+    json_schema_dialect: Literal["responses"] | None = Field(
+        default=None, description="Where the Chat dialect takes no schema, and this one does."
+    )
     json_schema_body: BodyFields = Field(default_factory=dict, description="Added along with a schema.")
     logprobs: Literal["send", "omit", "unless_thinking"] = Field(
         default="send", description="When logprobs are asked for, in a job that needs them."
@@ -73,6 +78,10 @@ class ModelRules(BaseModel):
     top_logprobs: int = Field(default=20, ge=1, le=100, description="The alternatives asked for a token.")
     logprobs_after_temperature: bool = Field(default=False, description="If so, they say nothing at 0.")
     logprobs_body: BodyFields = Field(default_factory=dict, description="Added along with logprobs.")
+    prompt_cache: Literal["unmarked", "cache_control", "breakpoints"] = Field(
+        default="unmarked", description="How a prefix that later calls replay is marked for caching."
+    )
+    least_cached_tokens: int = Field(default=1024, ge=0, description="A shorter prefix is not marked.")
     extra_body: BodyFields = Field(default_factory=dict, description="Added to every request.")
 
     @model_validator(mode="after")
@@ -119,6 +128,9 @@ class Endpoint(Limits, ModelRules):
     )
     headers: dict[str, str] = Field(default_factory=dict, repr=False, description="Not for secrets.")
     timeout_seconds: float = Field(default=600, gt=0, description="The total deadline of one call.")
+    stream: bool = Field(default=False, description="True unless given, for the built-in paid providers.")
+    silence_seconds: float = Field(default=600, gt=0, description="How long a stream may send nothing.")
+    batch: bool | None = Field(default=None, description="Whether it has its dialect's batch API.")
     allowed_models: list[str] | None = Field(default=None, description="Names or globs; all if not given.")
     models: dict[str, ModelSettings] = Field(default_factory=dict)
 

@@ -16,6 +16,8 @@ FOLD_SYSTEM = "fold system prompt"
 RENAME_CAP = "rename cap"
 USE_RESPONSES = "use responses"
 OMIT_LOGPROBS = "omit logprobs"
+NO_STREAMING = "no streaming"
+NO_CACHE_MARKS = "no cache marks"
 # These come with a reply, and change no request: asking costs nothing, and the next reply may have them.
 LOGPROBS_IGNORED = "logprobs ignored"
 LOGPROBS_UNUSABLE = "logprobs unusable"
@@ -23,6 +25,17 @@ LOGPROBS_FLATTENED = "logprobs after temperature"
 
 _CAP = re.compile(r"cap at ([1-9]\d{0,8})")
 _TOP_LOGPROBS = re.compile(r"([1-9]\d?) top logprobs")
+_SKIP_EFFORT = "skip effort "
+# From `none`, this reaches `low` and one more. A server that refuses them all does not know the parameter.
+_MOST_EFFORTS_SKIPPED = 3
+_NO_EFFORT_AT_ALL = re.compile(
+    r"unsupported parameter|unrecognized|unknown (field|name|parameter)|not permitted|extra_forbidden"
+    r"|not support (thinking|the (effort )?parameter)"
+)
+_DELIVERY = {NO_STREAMING: r"\bstream(ing|_options)?\b", NO_CACHE_MARKS: r"cache_control|prompt_cache_"}
+_ECHOED_DELIVERY = re.compile(
+    r"""(stream|stream_options|cache_control|prompt_cache_\w+)\\?["']: ?(true|\{)"""
+)
 _LOGPROBS = re.compile(r"log_?probs?|log probabilit")
 _ECHOED_LOGPROBS = re.compile(r"""logprobs["']: ?(true|\d+)""")
 _MOST_LOGPROBS = re.compile(
@@ -63,6 +76,7 @@ class Adaptable:
     cap: int
     changeable: frozenset[str]
     top_logprobs: int = 0
+    effort_to_skip: str | None = None  # the level that was sent, while another is left to try
 
 
 def cap_limit(adaptations: Iterable[str]) -> int | None:
@@ -73,6 +87,21 @@ def cap_limit(adaptations: Iterable[str]) -> int | None:
 def top_logprobs_limit(adaptations: Iterable[str]) -> int | None:
     found = filter(None, map(_TOP_LOGPROBS.fullmatch, adaptations))
     return min((int(each[1]) for each in found), default=None)
+
+
+def skipped_efforts(adaptations: Iterable[str]) -> set[str]:
+    return {each.removeprefix(_SKIP_EFFORT) for each in adaptations if each.startswith(_SKIP_EFFORT)}
+
+
+def may_skip_effort(adaptations: Iterable[str]) -> bool:
+    return len(skipped_efforts(adaptations)) < _MOST_EFFORTS_SKIPPED
+
+
+def delivery_adaptation(said: str, sent: Adaptable) -> str | None:
+    """Streaming and caching leave the reply as it is, so they are given up before anything else."""
+    said = _ECHOED_DELIVERY.sub("", said)
+    blamed = (name for name, pattern in _DELIVERY.items() if re.search(pattern, said))
+    return next((name for name in blamed if name in sent.changeable), None)
 
 
 def logprobs_adaptation(said: str, sent: Adaptable) -> str | None:
@@ -103,7 +132,13 @@ def adaptation_for(said: str, sent: Adaptable) -> str | None:
         if adaptation in sent.changeable and (
             re.search(pattern, said) or (unnamed and adaptation != FOLD_SYSTEM)
         ):
-            return adaptation
+            # With no effort at all, a model asked for `none` would think at its default, maybe its highest.
+            stepping = sent.effort_to_skip and not (unnamed or _NO_EFFORT_AT_ALL.search(said))
+            return (
+                f"{_SKIP_EFFORT}{sent.effort_to_skip}"
+                if adaptation == OMIT_EFFORT and stepping
+                else adaptation
+            )
     # Of all that is sent, logprobs are what a server is likeliest not to know.
     return OMIT_LOGPROBS if sent.top_logprobs and _UNNAMED_FIELD.search(said) else None
 

@@ -12,7 +12,13 @@ from core.endpoints import Dialect, Endpoint, Limits, Provider
 from core.errors import InvalidInputError
 
 SIM = "sim"
-AZURE_ADDRESS_VARIABLE = "AZURE_OPENAI_ENDPOINT"
+# Where the address comes from, for the providers that have no one address.
+ADDRESS_ADVICE = {
+    "azure": "Set AZURE_OPENAI_ENDPOINT to https://RESOURCE.openai.azure.com",
+    "bedrock": "Set AWS_REGION to a region such as us-east-1",
+}
+# A stream shows that it is alive, so it may take as long as a large cap does at a slow pace.
+_STREAM_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -22,10 +28,13 @@ class BuiltIn:
     hosts: str | None = None  # a pattern for the provider's own hosts; None for a self-hosted server
     dialect: Dialect = "openai"
     key_header: str | None = None
+    # For a name that an earlier release left free: a pattern for the end of the provider's own addresses.
+    own_paths: str | None = None
 
 
 # These count the requested cap against tokens a minute, however short the reply.
 COUNT_THE_CAP = ("openai", "azure")
+HAVE_BATCHES = ("openai", "anthropic", "google")
 
 BUILT_IN: dict[Provider, BuiltIn] = {
     "openai": BuiltIn("https://api.openai.com/v1", ("OPENAI_API_KEY",), r"(.+\.)?api\.openai\.com"),
@@ -41,12 +50,26 @@ BUILT_IN: dict[Provider, BuiltIn] = {
     "alibaba": BuiltIn(
         "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
         ("DASHSCOPE_API_KEY",),
-        r"dashscope(-\w+)?\.aliyuncs\.com",
+        r"([\w-]+\.)?dashscope(-\w+)?\.aliyuncs\.com|.+\.maas\.aliyuncs\.com",
     ),
     "deepseek": BuiltIn("https://api.deepseek.com", ("DEEPSEEK_API_KEY",), r"api\.deepseek\.com"),
     "zhipu": BuiltIn("https://api.z.ai/api/paas/v4", ("ZAI_API_KEY",), r"api\.z\.ai|open\.bigmodel\.cn"),
     "openrouter": BuiltIn("https://openrouter.ai/api/v1", ("OPENROUTER_API_KEY",), r"openrouter\.ai"),
     "azure": BuiltIn(None, ("AZURE_OPENAI_API_KEY",), r".+\.openai\.azure\.com", key_header="api-key"),
+    "bedrock": BuiltIn(
+        None,
+        ("AWS_BEARER_TOKEN_BEDROCK",),
+        r"bedrock-mantle\.[\w-]+\.api\.aws|bedrock-runtime\.[\w-]+\.amazonaws\.com",
+        key_header="authorization",
+        own_paths=r"/(openai/v1|anthropic(/v1)?)",
+    ),
+    "vertex": BuiltIn(
+        "https://aiplatform.googleapis.com/v1/publishers/google",
+        ("VERTEX_API_KEY", "GOOGLE_API_KEY"),
+        r"([\w-]+-)?aiplatform\.googleapis\.com",
+        "gemini",
+        own_paths=r"/publishers/google",
+    ),
     "vllm": BuiltIn("http://localhost:8000/v1", ("VLLM_API_KEY",)),
     "llamacpp": BuiltIn("http://localhost:9931/v1", ("LLAMA_API_KEY",)),
     "ollama": BuiltIn("http://localhost:11434/v1", ()),
@@ -58,14 +81,45 @@ def merge_endpoints(configured: Mapping[str, Endpoint], environ: Mapping[str, st
     """Every endpoint that a job may name, with `provider`, `dialect` and the key's variable filled in."""
     merged: dict[str, Endpoint] = {SIM: _simulated(configured.get(SIM, Endpoint()))}
     for provider in BUILT_IN:
-        merged[provider] = _over_built_in(provider, configured.get(provider, Endpoint()), environ)
+        if _is_built_in(provider, given := configured.get(provider, Endpoint()), environ):
+            merged[provider] = _over_built_in(provider, given, environ)
     for name, endpoint in configured.items():
         if name not in merged:
             merged[name] = _defined(name, endpoint)
     for name, endpoint in merged.items():
         if name != SIM and endpoint.dialect == "sim":
             raise InvalidInputError(f"[endpoints.{name}] cannot have the dialect sim. Use the models sim/….")
+        if endpoint.stream and "timeout_seconds" not in endpoint.model_fields_set:
+            merged[name] = endpoint.model_copy(update={"timeout_seconds": _STREAM_SECONDS})
     return merged
+
+
+def endpoint_for(endpoint: Endpoint, model: str) -> Endpoint:
+    """Bedrock serves Claude under another path, in Anthropic's dialect."""
+    address = endpoint.base_url or ""
+    if (
+        endpoint.provider == "bedrock"
+        and "anthropic." in model
+        and address.rstrip("/").endswith("/openai/v1")
+    ):
+        own = address.rstrip("/").removesuffix("/openai/v1") + "/anthropic"
+        return endpoint.model_copy(update={"dialect": "anthropic", "base_url": own})
+    return endpoint
+
+
+def _is_built_in(provider: Provider, given: Endpoint, environ: Mapping[str, str]) -> bool:
+    """An endpoint that the operator defined before its name was taken stays as it was defined."""
+    built_in = BUILT_IN[provider]
+    if not (built_in.own_paths and given.base_url):
+        return True
+    if given.api_key_env is None:
+        has_key = any(environ.get(name, "").strip() for name in built_in.key_variables[:1])
+        return has_key or _owner(given.base_url) == provider
+    return _has_own_path(built_in, given.base_url)
+
+
+def _has_own_path(built_in: BuiltIn, address: str) -> bool:
+    return bool(re.search(f"{built_in.own_paths or ''}/?$", urlsplit(address).path))
 
 
 def _simulated(given: Endpoint) -> Endpoint:
@@ -81,14 +135,21 @@ def _over_built_in(provider: Provider, given: Endpoint, environ: Mapping[str, st
     variables = [name for name in built_in.key_variables if environ.get(name, "").strip()]
     if built_in.hosts:  # a hosted provider needs its key, where a local server may do without
         variables += built_in.key_variables
-    base_url = given.base_url or (_azure_address(environ) if provider == "azure" else built_in.base_url)
     return _filled(
-        given, given.provider or provider, base_url=base_url, api_key_env=next(iter(variables), None)
+        given,
+        given.provider or provider,
+        base_url=given.base_url or built_in.base_url or _address_from(provider, environ),
+        api_key_env=next(iter(variables), None),
+        stream=built_in.hosts is not None,
     )
 
 
-def _azure_address(environ: Mapping[str, str]) -> str | None:
-    address = environ.get(AZURE_ADDRESS_VARIABLE, "").strip().rstrip("/")
+def _address_from(provider: Provider, environ: Mapping[str, str]) -> str | None:
+    if provider == "bedrock":
+        region = (environ.get("AWS_REGION") or environ.get("AWS_DEFAULT_REGION", "")).strip()
+        is_region = re.fullmatch(r"[a-z]+(-[a-z]+)+-\d+", region)
+        return f"https://bedrock-mantle.{region}.api.aws/openai/v1" if is_region else None
+    address = environ.get("AZURE_OPENAI_ENDPOINT", "").strip().rstrip("/")
     try:
         return Endpoint(base_url=address if "/openai/" in address else f"{address}/openai/v1").base_url
     except ValidationError:  # reported when a job names the endpoint, so that it stops no other work
@@ -103,13 +164,18 @@ def _defined(name: str, given: Endpoint) -> Endpoint:
         )
     if given.base_url is None:
         raise InvalidInputError(f"[endpoints.{name}] needs a base_url, as it is not a built-in endpoint.")
-    host = urlsplit(given.base_url).hostname or ""
-    owner = next(
-        (key for key, each in BUILT_IN.items() if each.hosts and re.fullmatch(each.hosts, host)), None
-    )
+    owner = _owner(given.base_url)
     if provider := given.provider or owner:
-        return _filled(given, provider)
+        return _filled(given, provider, stream=owner is not None)
     return given.model_copy(update={"provider": NATIVE_PROVIDER.get(given.dialect)})
+
+
+def _owner(address: str) -> Provider | None:
+    host = urlsplit(address).hostname or ""
+    for provider, built_in in BUILT_IN.items():
+        if built_in.hosts and re.fullmatch(built_in.hosts, host) and _has_own_path(built_in, address):
+            return provider
+    return None
 
 
 def _filled(given: Endpoint, provider: Provider, **defaults: Any) -> Endpoint:

@@ -26,6 +26,7 @@ class Call:
     constrained: bool = False
     adaptations: frozenset[str] = frozenset()  # learned from earlier rejections
     answer_key: AnswerKey | None = None  # for `sim/` alone
+    cache_at: tuple[int, ...] = ()  # the messages, from the end, that close a prefix shared with another call
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,7 @@ class Usage:
     reasoning: int = 0
     cached: int = 0
     cache_written: int = 0  # part of `input`, and on some models dearer than the rest
+    usd: float | None = None  # what the provider says that it charged
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,11 +9,12 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
-from urllib.parse import urlsplit
 
 from core.endpoints import Dialect, Endpoint, Limits, ModelRules, ModelSettings, Provider
 from core.errors import InvalidInputError
-from providers.builtin import AZURE_ADDRESS_VARIABLE, SIM, merge_endpoints
+from providers.builtin import ADDRESS_ADVICE, HAVE_BATCHES, SIM, endpoint_for, merge_endpoints
+from providers.listings import Listing, listing_of
+from providers.notices import notice_of
 from providers.prices import FREE, Price, configured_price, listed_price
 from providers.rules import built_in_rules, stated_rules
 
@@ -21,15 +22,6 @@ MAX_NAME_LENGTH = 200
 _NAME = re.compile(r"[A-Za-z0-9_.:@+=~/-]+")
 # Gemini puts the name in the URL's path, so there it is one plain segment.
 _PATH_SEGMENT = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*")
-# Ids in genai-prices. Azure is absent because a deployment's name does not say which model it serves.
-_SELLERS = {
-    "openai": "openai",
-    "anthropic": "anthropic",
-    "google": "google",
-    "deepseek": "deepseek",
-    "zhipu": "zai",
-    "openrouter": "openrouter",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +35,7 @@ class ResolvedModel:
     family: str | None
     size: float | None
     fixed_price: Price | None = None
-    listed_as: tuple[str, str] | None = None  # the seller and name under which to look for a list price
+    listed_as: Listing | None = None
 
     @property
     def simulated(self) -> bool:
@@ -54,7 +46,28 @@ class ResolvedModel:
         """Today's price, or None where it is not known."""
         if self.fixed_price or not self.listed_as:
             return self.fixed_price
-        return listed_price(*self.listed_as, datetime.now(UTC).date())
+        return listed_price(self.listed_as, datetime.now(UTC).date())
+
+    @property
+    def batch_price(self) -> Price | None:
+        """As it is listed, or else half of the price."""
+        listing = None if self.fixed_price else self.listed_as
+        listed = listing and listed_price(listing, datetime.now(UTC).date(), batch=True)
+        return listed if listed and listed != self.price else self.price and self.price.halved()
+
+    @property
+    def has_batches(self) -> bool:
+        stated = self.endpoint.batch
+        return self.endpoint.provider in HAVE_BATCHES if stated is None else stated
+
+    @property
+    def batch_hours(self) -> int:
+        """Until a batch expires."""
+        return 48 if self.dialect == "gemini" else 24
+
+    @property
+    def notice(self) -> str | None:
+        return notice_of(self.endpoint.provider, self.name)
 
 
 class EndpointInfo(Limits):
@@ -68,6 +81,7 @@ class EndpointInfo(Limits):
     ready: bool
     problem: str | None  # why it is not ready, and the fix
     timeout_seconds: float
+    stream: bool
     allowed_models: list[str] | None
 
 
@@ -111,6 +125,7 @@ class Catalog:
         if problem := self._problem(endpoint_name):
             raise InvalidInputError(problem)
 
+        endpoint = endpoint_for(endpoint, name)
         # A deployment's name says nothing, but `priced_as` says which model stands behind it.
         known_as = settings.priced_as.partition("/")[2] if settings.priced_as else name
         rules = built_in_rules(endpoint.provider, endpoint.dialect, known_as)
@@ -129,15 +144,15 @@ class Catalog:
             settings.family,
             settings.size,
             configured_price(settings),
-            _listing(endpoint_name, endpoint, name, settings),
+            listing_of(endpoint_name, endpoint, name, settings),
         )
 
     def _problem(self, name: str) -> str | None:
         endpoint = self._endpoints[name]
         if endpoint.base_url is None and name != SIM:
             return (
-                f"The endpoint {name} has no valid address. Set {AZURE_ADDRESS_VARIABLE} to "
-                f"https://RESOURCE.openai.azure.com, or give base_url under [endpoints.{name}]."
+                f"The endpoint {name} has no valid address. {ADDRESS_ADVICE[name]}, "
+                f"or give base_url under [endpoints.{name}]."
             )
         if not (variable := endpoint.api_key_env):
             return None
@@ -192,19 +207,3 @@ def _simulated(name: str, endpoint: Endpoint, limits: Limits) -> ResolvedModel:
 
     who = respondent(name)
     return ResolvedModel(SIM, name, endpoint, "sim", ModelRules(), limits, who.family, who.size, FREE)
-
-
-def _listing(
-    endpoint_name: str, endpoint: Endpoint, name: str, settings: ModelSettings
-) -> tuple[str, str] | None:
-    if settings.priced_as:
-        seller, _, listed_name = settings.priced_as.partition("/")
-        return _SELLERS.get(seller, seller), listed_name
-    address = urlsplit(endpoint.base_url or "")
-    if address.hostname == "open.bigmodel.cn":
-        return "zhipuai", name
-    if endpoint_name in _SELLERS:
-        return _SELLERS[endpoint_name], name
-    if address.scheme == "https":
-        return address.geturl(), name
-    return None

@@ -1,6 +1,7 @@
 """One cheap call to a model, to learn what works before a job is run."""
 
 import io
+import re
 import time
 from dataclasses import replace
 from typing import Any, Literal, get_args
@@ -16,7 +17,7 @@ from providers.adaptations import OMIT_LOGPROBS
 from providers.calls import Call, CallError, FailureKind, RateHints, Reply, Usage
 from providers.catalog import Catalog, ResolvedModel
 from providers.gateway import Gateway
-from providers.prices import Price
+from providers.prices import Price, cost_of
 from providers.request_plan import DEFAULT_CAP, why_logprobs_are_not_asked
 from providers.signal_support import UNTRIED, support_for
 
@@ -85,6 +86,7 @@ async def check_model(
             result.signals = _signals(resolved, call.params, result.adaptations, reply)
     finally:
         await gateway.close()
+    result.warnings += filter(None, [resolved.notice])
     return result
 
 
@@ -123,9 +125,8 @@ async def _send(gateway: Gateway, call: Call, result: CheckResult) -> Reply:
 def _describe(result: CheckResult, call: Call, reply: Reply, picture: bool) -> None:
     result.sent, result.reported_model, result.hints = reply.sent, reply.reported_model, reply.hints
     result.text, result.finish, result.usage = reply.text, reply.finish, reply.usage
-    if result.price and reply.usage:
-        result.cost_usd = result.price.cost(reply.usage)
-    visible = reply.text.rpartition("</think>")[2].strip()
+    result.cost_usd = cost_of(reply.usage, result.price)
+    visible = re.split(r"</think>|<channel\|>", reply.text)[-1].strip()
     if reply.finish != "done":
         result.problem = f"The reply was {reply.finish} ({reply.raw_finish}). A job would count it as such."
     elif not visible:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.conversation import Finish
 from core.endpoints import Provider
-from providers.adaptations import Adaptable, adaptation_for, logprobs_adaptation
+from providers.adaptations import Adaptable, adaptation_for, delivery_adaptation, logprobs_adaptation
 from providers.calls import FailureKind
 from providers.rejection import Rejection
 
@@ -15,6 +15,7 @@ _BLOCK_CODES = frozenset(
     | {"image_content_policy_violation", "misalignment_policy_violation"}
     | {"content_filter", "responsibleaipolicyviolation"}  # Azure
     | {"data_inspection_failed", "datainspectionfailed"}  # Qwen
+    | {"refusal"}  # OpenRouter
 )
 _MONEY_CODES = frozenset(
     {"insufficient_quota", "credit_balance_exhausted", "billing_hard_limit_reached", "billing_not_active"}
@@ -25,6 +26,7 @@ _MONEY_CODES = frozenset(
     }
     | {"enforced_spend_limit_reached", "contract_spend_limit_reached", "billing_error"}  # Anthropic
     | {"arrearage", "allocationquota.freetieronly"}  # Qwen
+    | {"budgetlimitexceeded", "prepaidbilloverdue", "postpaidbilloverdue", "commoditynotpurchased"}
 )
 _BAD_KEY_CODES = frozenset({"api_key_invalid", "invalid_api_key", "authentication_error"})
 _BAD_MODEL_CODES = frozenset({"model_not_found", "deploymentnotfound", "operationnotsupported"})
@@ -107,10 +109,10 @@ def _money_or_rate(
     if codes & _MONEY_CODES or (status in (400, 403) and _NO_MONEY.search(said)):
         return empty
     if provider in ("zhipu", None):
+        if codes & {"1302", "1303", "1305", "1312"}:
+            return Classification("throttled")
         if any(code == "1113" or re.fullmatch(r"130[489]|13[1-9][0-9]", code) for code in codes):
             return empty
-        if codes & {"1302", "1303", "1305"}:
-            return Classification("throttled")
     if status != 429:
         return None
     if any("PerDay" in each for each in rejection.quota_ids) or re.search(r"limit: 0\b|-per-day", said):
@@ -136,6 +138,8 @@ def _by_content(rejection: Rejection, request: SentRequest) -> Classification | 
         return Classification("model", NO_PICTURES)
     # An error that quotes the model's name, such as `…-thinking`, does not thereby blame a parameter.
     blame = re.sub(rf"(?<![\w-]){re.escape(request.model.lower())}(?![\w-])", "", said)
+    if status in (400, 403, 422) and (adaptation := delivery_adaptation(blame, request.sent)):
+        return Classification("adapt", adaptation=adaptation)
     # OpenAI answers with a 403 where a model has no logprobs.
     if status in (400, 403, 404, 422, 500, 501) and (adaptation := logprobs_adaptation(blame, request.sent)):
         return Classification("adapt", adaptation=adaptation)

@@ -1,7 +1,7 @@
 """Sends one call to one model, and turns whatever happens into a Reply or a CallError."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from yarl import URL
 
@@ -14,6 +14,7 @@ from providers.classify_error import NO_PICTURES, NO_SCHEMA, SentRequest
 from providers.read_response import read_response
 from providers.redaction import Redactor
 from providers.request_plan import DEFAULT_CAP, DIALECTS, Plan, plan_for
+from providers.streaming.reading import read_stream
 from providers.token_bounds import most_input_tokens
 from providers.transport import (
     MAX_LOGPROBS_REPLY_BYTES,
@@ -22,6 +23,7 @@ from providers.transport import (
     Transport,
     deadline,
     proxy_for,
+    read_whole,
 )
 
 # Large, so that the samples under one seed are not those under the next.
@@ -29,7 +31,7 @@ _SEED_STRIDE = 1_000_003
 
 
 @dataclass(frozen=True, slots=True)
-class _Route:
+class Address:
     target: Target
     redactor: Redactor
 
@@ -38,9 +40,9 @@ class Gateway:
     """Belongs to the event loop of its first call. It never retries: that is the caller's to decide."""
 
     def __init__(self, catalog: Catalog) -> None:
+        self.transport = Transport()
+        self.address = lru_cache(maxsize=4096)(self._address)
         self._catalog = catalog
-        self._transport = Transport()
-        self._route = lru_cache(maxsize=4096)(self._make_route)
 
     async def call(self, call: Call) -> Reply:
         try:
@@ -52,22 +54,13 @@ class Gateway:
 
             return respond.reply(model.name, call)
 
-        has_picture = any(message.picture for message in call.ask.messages)
-        constrained = call.constrained and bool(call.ask.commands)
-        if has_picture and not model.rules.vision:
-            raise CallError("model", f"{NO_PICTURES} If it can, set vision = true in its configuration.")
-        if constrained and not model.rules.json_schema:
-            raise CallError("model", f"{NO_SCHEMA} If it can, set json_schema = true in its configuration.")
-        plan = _plan(model, call)
-        route = self._route(model, plan.dialect)
-        payload = wire_json.encode(plan.body(call.system, call.ask.messages))
+        plan, request = prepare(model, call)
+        address = self.address(model, plan.dialect, plan.streams)
+        payload = wire_json.encode(plan.body(call.system, call.ask.messages, call.cache_at))
         limit = MAX_LOGPROBS_REPLY_BYTES if plan.sent.top_logprobs else MAX_REPLY_BYTES
-        response = await self._transport.post(route.target, payload, limit)
-        endpoint = model.endpoint
-        request = SentRequest(
-            endpoint.provider, endpoint.api_key_env, model.name, plan.sent, has_picture, constrained
-        )
-        return read_response(response, plan, request, route.redactor)
+        read = partial(read_stream, dialect=plan.dialect) if plan.streams else read_whole
+        response = await self.transport.send("POST", address.target, payload, partial(read, limit=limit))
+        return read_response(response, plan, request, address.redactor)
 
     def worst_case(self, call: Call) -> Usage:
         """An upper bound on what the call can be billed. Raises as `Catalog.resolve` does."""
@@ -81,27 +74,47 @@ class Gateway:
         return Usage(read, written, cache_written=read)
 
     async def close(self) -> None:
-        await self._transport.close()
+        await self.transport.close()
 
-    def _make_route(self, model: ResolvedModel, dialect: Dialect) -> _Route:
+    def _address(self, model: ResolvedModel, dialect: Dialect, stream: bool = False) -> Address:
         endpoint, wire = model.endpoint, DIALECTS[dialect]
         base = URL(endpoint.base_url or "")
-        url = base.with_path(wire.path(base.raw_path.rstrip("/"), model.name), encoded=True, keep_query=True)
+        path, _, query = wire.path(base.raw_path.rstrip("/"), model.name, stream=stream).partition("?")
+        url = base.with_path(path, encoded=True, keep_query=True).update_query(query)
         headers = (
             {"content-type": "application/json", "user-agent": "metacog"} | wire.HEADERS | endpoint.headers
         )
         if key := self._catalog.variable(endpoint.api_key_env):
             name = (endpoint.key_header or wire.KEY_HEADER).lower()
             headers[name] = f"Bearer {key}" if name == "authorization" else key
-        proxy = proxy_for(url, self._catalog.variable)
-        return _Route(Target(url, deadline(endpoint.timeout_seconds), headers, proxy), Redactor(key))
+        timeout = deadline(endpoint.timeout_seconds, endpoint.silence_seconds if stream else None)
+        return Address(Target(url, timeout, headers, proxy_for(url, self._catalog.variable)), Redactor(key))
 
 
-def _plan(model: ResolvedModel, call: Call) -> Plan:
+def prepare(model: ResolvedModel, call: Call, *, batched: bool = False) -> tuple[Plan, SentRequest]:
+    """Raises a CallError if the model is known not to take the call."""
+    plan, request = describe(model, call, batched=batched)
+    if request.has_picture and not model.rules.vision:
+        raise CallError("model", f"{NO_PICTURES} If it can, set vision = true in its configuration.")
+    if request.constrained and not model.rules.json_schema:
+        raise CallError("model", f"{NO_SCHEMA} If it can, set json_schema = true in its configuration.")
+    return plan, request
+
+
+def describe(model: ResolvedModel, call: Call, *, batched: bool) -> tuple[Plan, SentRequest]:
+    has_picture = any(message.picture for message in call.ask.messages)
+    constrained = call.constrained and bool(call.ask.commands)
+    plan, endpoint = _plan(model, call, batched), model.endpoint
+    return plan, SentRequest(
+        endpoint.provider, endpoint.api_key_env, model.name, plan.sent, has_picture, constrained
+    )
+
+
+def _plan(model: ResolvedModel, call: Call, batched: bool = False) -> Plan:
     ask, params = call.ask, call.params
     if ask.temperature is not None:
         params = params.model_copy(update={"temperature": ask.temperature})
     if ask.sample and params.seed is not None:
         params = params.model_copy(update={"seed": (params.seed + ask.sample * _SEED_STRIDE) % 2**31})
     commands = ask.commands if call.constrained else ()
-    return plan_for(model, params, call.adaptations, commands, bool(call.system), ask.logprobs)
+    return plan_for(model, params, call.adaptations, commands, bool(call.system), ask.logprobs, batched)

@@ -1,13 +1,14 @@
 """What a call costs: the operator's figures first, then the list that ships with genai-prices."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from functools import lru_cache
 from typing import Any, Literal
 
 from core.endpoints import ModelSettings
 from providers.calls import Usage
+from providers.listings import Listing
 
 # Their customers name their own deployments, so a name there does not say what is served, or at what price.
 _HOSTS_OF_DEPLOYMENTS = frozenset({"azure", "databricks", "modal"})
@@ -56,6 +57,27 @@ class Price:
         read = plain * rates.input + usage.cached * rates.cached + usage.cache_written * rates.cache_write
         return (read + usage.output * rates.output) / 1e6 + self.usd_per_call
 
+    def halved(self) -> "Price":
+        """Not every provider halves a read from its cache, so that rate is only kept under the input's."""
+        tiers = (
+            Rates(
+                each.input / 2,
+                each.output / 2,
+                min(each.cached, each.input / 2),
+                each.cache_write / 2,
+                each.above,
+            )
+            for each in self.tiers
+        )
+        return replace(self, tiers=tuple(tiers))
+
+
+def cost_of(usage: Usage | None, price: Price | None) -> float | None:
+    """What the provider says that it charged holds over any list."""
+    if usage is None:
+        return None
+    return price.cost(usage) if price and usage.usd is None else usage.usd
+
 
 FREE = Price.flat(0, 0, source="simulated")
 
@@ -69,34 +91,38 @@ def configured_price(settings: ModelSettings) -> Price | None:
 
 
 @lru_cache(maxsize=1024)
-def listed_price(seller: str, name: str, day: date) -> Price | None:
-    """The list price on a day. `seller` is a provider's id in genai-prices, or an address of its API."""
+def listed_price(listing: Listing, day: date, *, batch: bool = False) -> Price | None:
     # Imported late: it takes most of a second. Its bundled data is used, and nothing is fetched.
     from genai_prices.data import providers
 
+    seller, name, day = listing.seller, listing.name, min(day, listing.as_of)
+    context = {"processing": "batch"} if batch else None
     for provider in providers:
         by_address = provider.id not in _HOSTS_OF_DEPLOYMENTS and re.match(provider.api_pattern, seller)
         if provider.id == seller or by_address:
-            if (model := provider.find_model(name, all_providers=providers)) is None:
+            # Bedrock also takes a model's name without the date and version that the list has.
+            in_full = re.compile(rf"(regional\.)?{re.escape(name)}(-\d{{8}})?-v?1:0")
+            found = (each for each in provider.models if in_full.fullmatch(each.id))
+            if (model := provider.find_model(name, all_providers=providers) or next(found, None)) is None:
                 return None
             # Where the price moves with the hour, a call's hour is not known when its cost is reserved.
             moments = (datetime.combine(day, time(hour, 45), UTC) for hour in range(24))
-            return _dearest([vars(model.get_prices(moment)) for moment in moments], name)
+            return _dearest([vars(model.get_prices(moment, context)) for moment in moments], listing)
     return None
 
 
-def _dearest(lists: list[dict[str, Any]], name: str) -> Price | None:
+def _dearest(lists: list[dict[str, Any]], listing: Listing) -> Price | None:
     lists = [{key: value for key, value in each.items() if value is not None} for each in lists]
     if not any(lists):
         # An empty list stands both for "free" and for "depends on the model that is routed to".
-        is_free = name.endswith(":free") or name.startswith("gemma-")
+        is_free = listing.name.endswith(":free") or listing.name.startswith("gemma-")
         return Price((Rates(0, 0, 0, 0),), "genai-prices") if is_free else None
     if not all("input_mtok" in each and "output_mtok" in each for each in lists):
         return None
     starts = {tier.start for each in lists for value in each.values() for tier in getattr(value, "tiers", ())}
 
     def rate(above: int, *keys: str) -> float:
-        return max(
+        return listing.premium * max(
             (_rate_above(each[key], above) for each in lists for key in keys if key in each), default=0
         )
 

@@ -1,5 +1,7 @@
 """From an HTTP response to a Reply or a CallError. Every word of the provider's is redacted here."""
 
+from dataclasses import replace
+
 from core.conversation import Finish, Token
 from providers import adaptations as adapt
 from providers import logprobs, wire_json
@@ -14,16 +16,24 @@ from providers.transport import Response
 
 # Something on the way gave up waiting, so the model may have gone on to finish.
 _UNKNOWN_FATE = frozenset({408, 499, 502, 504, 520, 524})
+_FRAGMENT = (
+    "The provider cut the call at its limit of 300 s and sent a fragment, which is not taken as an answer. "
+    "Set stream = true for this endpoint."
+)
 _NOTHING = ParsedReply("", "failed", None, None, None, None)
 
 
 def read_response(response: Response, plan: Plan, request: SentRequest, redactor: Redactor) -> Reply:
-    body = wire_json.decode(response.body)
+    body = wire_json.decode(response.body) if response.assembled is None else response.assembled
     hints = rate_hints(response.headers)
     accepted = 200 <= response.status < 300
     if accepted and body is None:
         raise _not_json(response)
     parsed = DIALECTS[plan.dialect].read(body) if accepted and body else _NOTHING
+    if parsed.usage and parsed.usage.usd is not None and request.provider != "openrouter":
+        parsed.usage = replace(parsed.usage, usd=None)  # another server's `cost` may be in any unit
+    if accepted and response.headers.get("x-dashscope-partialresponse", "").lower() == "true":
+        raise CallError("request", _FRAGMENT, status=response.status, maybe_billed=True, usage=parsed.usage)
     error = (parsed.error or error_in(body)) if accepted and body else None
     raw_finish = redactor.label(parsed.raw_finish)
 
@@ -33,6 +43,9 @@ def read_response(response: Response, plan: Plan, request: SentRequest, redactor
         if (outcome := finish_in(rejection, request.provider)) is None:
             raise _rejected(response, rejection, parsed, request, redactor)
         finish, raw_finish = outcome
+    elif parsed.ending == "restricted":
+        message = f"The provider has restricted the account ({raw_finish}). Clear that, then resume the job."
+        raise CallError("quota", message, status=response.status, usage=parsed.usage, hints=hints)
     elif parsed.ending == "failed" or parsed.ending == "unknown":
         how = f"the finish reason {raw_finish!r}" if raw_finish else "no finish reason"
         raise CallError(
@@ -66,6 +79,12 @@ def read_response(response: Response, plan: Plan, request: SentRequest, redactor
     )
 
 
+def error_of(response: Response, request: SentRequest, redactor: Redactor) -> CallError:
+    """Of a request that asks no model anything."""
+    rejection = read_rejection(response.status, wire_json.decode(response.body), response.body)
+    return _rejected(response, rejection, _NOTHING, request, redactor)
+
+
 def _tokens(text: str, entries: list[Json], redactor: Redactor) -> tuple[tuple[Token, ...], str | None]:
     """A reply's tokens, or why it has none."""
     if not entries:
@@ -93,13 +112,17 @@ def _rejected(
     reason = redactor.line(rejection.message).removesuffix(".") or "no reason given"
     named = f" ({redactor.line(rejection.code, 60)})" if rejection.code else ""
     server_failed = rejection.status >= 500 and (inside or not rejection.enveloped) and response.status != 503
+    was_streaming = response.assembled is not None
     return CallError(
         classification.kind,
         f"{status}{named}: {reason}. {classification.advice}".strip(),
         status=rejection.status,
         retry_after=retry_after(response.headers, rejection.stated_delay, rejection.message),
         adaptation=classification.adaptation,
-        maybe_billed=rejection.status in _UNKNOWN_FATE or server_failed or parsed.usage is not None,
+        maybe_billed=rejection.status in _UNKNOWN_FATE
+        or server_failed
+        or was_streaming
+        or bool(parsed.usage),
         usage=parsed.usage,
         hints=rate_hints(response.headers),
     )

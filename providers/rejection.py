@@ -7,7 +7,7 @@ from providers.dialects.base import Json, as_object, as_objects, as_text
 
 _MAX_READ = 8000
 # A Responses error inside a 200 has a name but no status.
-_STATUS_OF_CODE = {
+STATUS_OF_CODE = {
     "rate_limit_exceeded": 429,
     "rate_limit_error": 429,
     "insufficient_quota": 429,
@@ -19,6 +19,9 @@ _STATUS_OF_CODE = {
     "context_length_exceeded": 400,
     "authentication_error": 401,
     "invalid_api_key": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
 }
 
 
@@ -54,12 +57,12 @@ def read_rejection(status: int, body: Json | None, raw: bytes) -> Rejection:
     metadata = as_object(error.get("metadata"))
     named = [each.get(field) for each in details for field in ("error_code", "reason")]
     named += [error.get("code"), as_object(error.get("innererror")).get("code")]
-    named += [error.get("type"), error.get("status")]
+    named += [metadata.get("error_type"), error.get("type"), error.get("status")]
     written = [str(each) for each in named if isinstance(each, str | int)]
     codes = tuple(each.lower() for each in written)
     if status < 300:
         numeric = (int(code) for code in codes if re.fullmatch(r"[45][0-9][0-9]", code))
-        status = next(numeric, None) or next(filter(None, map(_STATUS_OF_CODE.get, codes)), 500)
+        status = next(numeric, None) or next(filter(None, map(STATUS_OF_CODE.get, codes)), 500)
 
     worded = error.get("message") or error.get("msg") or error.get("detail")
     message = str(worded) if worded else _without_markup(raw)

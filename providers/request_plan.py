@@ -7,8 +7,9 @@ from typing import Any
 
 from core.conversation import Message
 from core.endpoints import BodyFields, Dialect, ModelRules
-from core.params import Params
+from core.params import Effort, Params
 from providers import adaptations as adapt
+from providers import prompt_cache
 from providers.catalog import ResolvedModel
 from providers.dialects import anthropic, chat, gemini, responses
 from providers.dialects.base import Json, RequestOptions, WireDialect, merged
@@ -41,17 +42,24 @@ class Plan:
     dialect: Dialect
     rules: ModelRules
     settings: Json
-    shown: Json  # `settings` as they are recorded
+    shown: Json  # `settings` as they are recorded, without streaming and caching, which change no reply
     fold_system: bool
     sent: adapt.Adaptable
 
-    def body(self, system: str | None, messages: Sequence[Message]) -> Json:
+    @property
+    def streams(self) -> bool:
+        return adapt.NO_STREAMING in self.sent.changeable
+
+    def body(self, system: str | None, messages: Sequence[Message], cache_at: Sequence[int] = ()) -> Json:
         turns = [each if each.text.strip() else replace(each, text=EMPTY_TURN) for each in messages]
         if system is not None and not system.strip():
             system = None
         if system and self.fold_system:
             turns[0], system = replace(turns[0], text=f"{system}\n\n{turns[0].text}"), None
-        return self.settings | DIALECTS[self.dialect].conversation(system, turns, self.rules)
+        body = self.settings | DIALECTS[self.dialect].conversation(system, turns, self.rules)
+        if cache_at and adapt.NO_CACHE_MARKS in self.sent.changeable:
+            prompt_cache.mark(body, self.dialect, self.rules, system, turns, cache_at)
+        return body
 
 
 @lru_cache(maxsize=4096)
@@ -62,11 +70,14 @@ def plan_for(
     commands: tuple[str, ...],
     has_system: bool,
     logprobs: bool = False,
+    batched: bool = False,
 ) -> Plan:
     """`commands` are those that the reply is constrained to: none for a free reply."""
     rules = model.rules
     dialect = model.dialect
-    if dialect == "openai" and adapt.USE_RESPONSES in adaptations:
+    if dialect == "openai" and (
+        adapt.USE_RESPONSES in adaptations or (commands and rules.json_schema_dialect)
+    ):
         dialect = "responses"
     effort, thinking = _effort(rules, params, adaptations)
     sampling = _sampling(rules, params, adaptations, thinking)
@@ -98,9 +109,19 @@ def plan_for(
         changeable.add(adapt.FOLD_SYSTEM)
     if dialect == "openai":
         changeable |= {adapt.RENAME_CAP, adapt.USE_RESPONSES, adapt.DISABLE_THINKING}
+    delivery: Json = {}
+    if model.endpoint.stream and not batched and adapt.NO_STREAMING not in adaptations:
+        changeable.add(adapt.NO_STREAMING)
+        delivery |= DIALECTS[dialect].STREAM
+    if rules.prompt_cache != "unmarked" and adapt.NO_CACHE_MARKS not in adaptations:
+        changeable.add(adapt.NO_CACHE_MARKS)
+        delivery |= prompt_cache.only_where_marked(rules)
+    levels = _levels_left(rules, adaptations)
+    to_skip = len(levels) > 1 and adapt.may_skip_effort(adaptations)
+    level = nearest_effort(params.effort, levels) if params.effort and to_skip else None
     shown = {"model": model.name} | settings([COMMANDS] if commands else [])
-    sent = adapt.Adaptable(cap, frozenset(changeable - adaptations), top)
-    return Plan(dialect, rules, settings(commands), shown, fold_system, sent)
+    sent = adapt.Adaptable(cap, frozenset(changeable - adaptations), top, level)
+    return Plan(dialect, rules, merged(delivery, settings(commands)), shown, fold_system, sent)
 
 
 def why_logprobs_are_not_asked(
@@ -126,7 +147,7 @@ def _effort(rules: ModelRules, params: Params, adaptations: frozenset[str]) -> t
     """The body fields for the effort, and whether the model will then think."""
     if adapt.DISABLE_THINKING in adaptations:
         return {"enable_thinking": False}, False
-    offered = rules.efforts or {}
+    offered = _levels_left(rules, adaptations)
     if (
         params.effort
         and adapt.OMIT_EFFORT not in adaptations
@@ -134,6 +155,11 @@ def _effort(rules: ModelRules, params: Params, adaptations: frozenset[str]) -> t
     ):
         return offered[level], level != "none"
     return {}, rules.thinks_by_default
+
+
+def _levels_left(rules: ModelRules, adaptations: frozenset[str]) -> dict[Effort, BodyFields]:
+    skipped = adapt.skipped_efforts(adaptations)
+    return {level: fields for level, fields in (rules.efforts or {}).items() if level not in skipped}
 
 
 def _sampling(rules: ModelRules, params: Params, adaptations: frozenset[str], thinking: bool) -> Json:

@@ -26,6 +26,10 @@ def _reasoning_effort(names: str = " ".join(EFFORTS)) -> Efforts:
     return _levels(names, lambda name: {"reasoning_effort": name})
 
 
+def _openrouter_efforts(names: tuple[Effort, ...]) -> Efforts:
+    return {name: {"reasoning": {"effort": name}} for name in names}
+
+
 def _claude_adaptive(names: str) -> Efforts:
     return _levels(names, lambda name: {"thinking": {"type": "adaptive"}, "output_config": {"effort": name}})
 
@@ -71,6 +75,8 @@ _OPENAI: Rows = (
     (r"gpt-5\.1", {"efforts": _reasoning_effort("none low medium high")}),
     (r"gpt-5\.[1-4]", {"thinks_by_default": False}),
     (r"gpt-5\.[3-9]|gpt-[6-9]", {"replay_phase": True}),
+    (r"gpt-daybreak", {"sampling": "omit", "logprobs": "omit", "thinks_by_default": True}),
+    (r"gpt-(daybreak|rosalind|.*-(healthcare|law|cyber|rosalind)\b)", {"dialect": "responses"}),
     (r"gpt-[34]|chatgpt-4o", {"efforts": {}}),
     (r"gpt-3|gpt-4(-turbo|-0|$)|gpt-4o-2024-05", {"max_output_tokens": 4096}),
     (r"gpt-4o(?!-2024-05)", {"max_output_tokens": 16384}),
@@ -83,6 +89,9 @@ _OPENAI: Rows = (
     (r"gpt-5-pro", {"efforts": _reasoning_effort("high")}),
 )
 
+# Only at OpenAI itself: whether the clouds that resell these models take the fields is not known.
+_OPENAI_CACHING: Rows = ((r"gpt-(5\.[6-9]|[6-9])", {"prompt_cache": "breakpoints"}),)
+
 _CLAUDE = r"claude-[a-z]+-"
 _ANTHROPIC: Rows = (
     (
@@ -92,7 +101,17 @@ _ANTHROPIC: Rows = (
             "efforts": _THINKING_OFF | _claude_adaptive("low medium high xhigh max"),
         },
     ),
-    (r"claude-", {"sampling": "omit"}),
+    (r"claude-", {"sampling": "omit", "prompt_cache": "cache_control"}),
+    (r"claude-(opus-[5-9]|(sonnet|haiku)-(5-[5-9]|[6-9])|fable|mythos)", {"least_cached_tokens": 512}),
+    (r"claude-opus-4-7", {"least_cached_tokens": 2048}),
+    (r"claude-(haiku-4-5|opus-4-[56])", {"least_cached_tokens": 4096}),
+    (
+        r"claude-sonnet-5-[5-9]",
+        {
+            "efforts": {"none": {"thinking": {"type": "between_tools"}}}
+            | _claude_adaptive("low medium high xhigh max")
+        },
+    ),
     (r"claude-(fable|mythos|opus-5-[5-9])", {"efforts": _claude_adaptive("low medium high xhigh max")}),
     (
         _CLAUDE + r"4-6",
@@ -110,6 +129,7 @@ _GOOGLE: Rows = (
     ("", {"efforts": _gemini_levels("low medium high"), "thinks_by_default": True}),
     (r"gemini-(3\.5-flash-lite|3\.[6-9]|[4-9])", {"sampling": "omit"}),
     (r"gemini-3(\.[1-6])?-flash", {"efforts": _gemini_levels("minimal low medium high")}),
+    (r"gemini-4-(hydrogen|neon)", {"efforts": _gemini_levels("low medium high xhigh")}),
     (r"gemini-3", {"logprobs": "omit"}),
     (r"gemini-3-pro", {"efforts": _gemini_levels("low high")}),
     (r"gemini-2\.5", {"efforts": _GEMINI_BUDGETS}),
@@ -137,6 +157,7 @@ _DEEPSEEK: Rows = (
             "thinks_by_default": True,
             "takes_seed": False,
             "logprobs_after_temperature": True,
+            "json_schema_dialect": "responses",
             "efforts": _THINKING_OFF | _reasoning_effort("low high max"),
         },
     ),
@@ -159,9 +180,10 @@ _ZHIPU: Rows = (
     ),
     # These think or do not, with no level between.
     (
-        r"glm-(4|5($|[-v]|\.[12]))",
+        r"glm-(4|5($|[-v]|\.1))",
         {"efforts": _THINKING_OFF | {"high": {"thinking": {"type": "enabled"}}}},
     ),
+    (r"glm-5\.2", {"efforts": _THINKING_OFF | _reasoning_effort("minimal low medium high xhigh max")}),
     (r"glm-(4(\.\d)?|5(\.[0-3])?)($|-)", {"vision": False}),
     (r"glm-5\.3-flash", {"vision": True}),
 )
@@ -171,25 +193,34 @@ _OPENROUTER: Rows = (
         "",
         {
             "cap_field": "max_completion_tokens",
-            "efforts": _levels(" ".join(EFFORTS), lambda name: {"reasoning": {"effort": name}}),
+            "efforts": _openrouter_efforts(EFFORTS),
             # Without these a host that has no schemas, or no logprobs, drops the parameter in silence.
             "json_schema_body": {"provider": {"require_parameters": True}},
             "logprobs_body": {"provider": {"require_parameters": True}},
         },
     ),
+    (  # their reasoning cannot be turned off there
+        r"z-ai/glm-5\.3|qwen/qwen3\.8-max|google/gemini-3\.[5-9]-flash|openai/gpt-oss",
+        {"efforts": _openrouter_efforts(EFFORTS[1:]), "thinks_by_default": True},
+    ),
+    (r"~?anthropic/", {"prompt_cache": "cache_control"}),
 )
 
 RULES: dict[Provider, Rows] = {
-    "openai": _OPENAI,
+    "openai": _OPENAI + _OPENAI_CACHING,
     "azure": _OPENAI,
+    "bedrock": _OPENAI,  # Claude is called in its own dialect, and so by its own rules
     "anthropic": _ANTHROPIC,
     "google": _GOOGLE,
+    "vertex": _GOOGLE,
     "alibaba": _ALIBABA,
     "deepseek": _DEEPSEEK,
     "zhipu": _ZHIPU,
     "openrouter": _OPENROUTER,
     "ollama": (("", {"efforts": _reasoning_effort("none low medium high")}),),
 }
+# A fine-tuned model's mark, or the region and maker that Bedrock puts first.
+_BEFORE_THE_NAME = re.compile(r"^(ft:|([a-z-]+\.)?(anthropic|openai)\.)")
 
 
 def built_in_rules(provider: Provider | None, dialect: Dialect, name: str) -> dict[str, Any]:
@@ -198,7 +229,7 @@ def built_in_rules(provider: Provider | None, dialect: Dialect, name: str) -> di
         provider = NATIVE_PROVIDER.get(dialect)  # body fields mean nothing in another dialect
     rules: dict[str, Any] = {"efforts": _reasoning_effort()}
     for pattern, row in RULES.get(provider, ()) if provider else ():
-        if re.match(pattern, name.lower().removeprefix("ft:")):
+        if re.match(pattern, _BEFORE_THE_NAME.sub("", name.lower())):
             rules |= row
     return rules
 

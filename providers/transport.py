@@ -2,10 +2,12 @@
 
 import math
 import os
+import socket
 import ssl
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from ipaddress import ip_address, ip_network
+from typing import Any, TypeVar
 
 import aiohttp
 from yarl import URL
@@ -19,6 +21,10 @@ CONNECT_SECONDS = 20.0
 # Below the five seconds after which uvicorn and llama.cpp close an idle connection: a request that met
 # that close would have an unknown fate, and stay charged.
 _KEEP_IDLE_SECONDS = 4.0
+# Routers forget a connection that is silent for minutes, as it is while a model thinks.
+_KEEP_ALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPALIVE": 60, "TCP_KEEPINTVL": 60, "TCP_KEEPCNT": 5}
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +40,13 @@ class Response:
     status: int
     headers: Mapping[str, str]
     body: bytes
+    assembled: dict[str, Any] | None = None  # from a stream, in place of `body`
 
 
-def deadline(seconds: float) -> aiohttp.ClientTimeout:
+def deadline(seconds: float, silence: float | None = None) -> aiohttp.ClientTimeout:
     """Connecting ends first, so that a request that was never sent is known as such."""
     connect = min(CONNECT_SECONDS, seconds * 0.9)
-    return aiohttp.ClientTimeout(total=seconds, connect=connect, ceil_threshold=math.inf)
+    return aiohttp.ClientTimeout(total=seconds, connect=connect, sock_read=silence, ceil_threshold=math.inf)
 
 
 def proxy_for(url: URL, variable: Callable[[str], str]) -> URL | None:
@@ -74,12 +81,21 @@ class Transport:
     def __init__(self) -> None:
         self._session: aiohttp.ClientSession | None = None
 
-    async def post(self, target: Target, payload: bytes, limit: int = MAX_REPLY_BYTES) -> Response:
+    async def send(
+        self,
+        method: str,
+        target: Target,
+        payload: bytes | aiohttp.FormData | None,
+        read: Callable[[aiohttp.ClientResponse], Awaitable[_T]],
+    ) -> _T:
         if self._session is None:
-            connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=_KEEP_IDLE_SECONDS)
+            connector = aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=_KEEP_IDLE_SECONDS, socket_factory=_socket_kept_alive
+            )
             self._session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
         try:
-            async with self._session.post(
+            async with self._session.request(
+                method,
                 target.url,
                 data=payload,
                 headers=target.headers,
@@ -87,7 +103,7 @@ class Transport:
                 timeout=target.timeout,
                 allow_redirects=False,
             ) as response:
-                return Response(response.status, response.headers, await _read(response, limit))
+                return await read(response)
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, UnicodeError) as error:
             failure = _failure(error, target)
         # Raised out here so that it does not chain to aiohttp's error, which holds the request's headers.
@@ -99,20 +115,34 @@ class Transport:
             await session.close()
 
 
-async def _read(response: aiohttp.ClientResponse, limit: int) -> bytes:
-    chunks, size = [], 0
+def _socket_kept_alive(address: aiohttp.AddrInfoType) -> socket.socket:
+    made = socket.socket(*address[:3])
+    made.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in _KEEP_ALIVE.items():
+        if hasattr(socket, name):  # Linux and macOS name the first differently
+            made.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    return made
+
+
+async def read_whole(response: aiohttp.ClientResponse, limit: int, start: bytes = b"") -> Response:
+    """`start` is what has been read of it already."""
+    chunks, size = [start], len(start)
     while chunk := await response.content.readany():
         size += len(chunk)
         if size > limit:
-            response.close()
-            raise CallError(
-                "request" if response.ok else "transient",
-                f"The reply was larger than the limit of {limit >> 20} MiB.",
-                status=response.status,
-                maybe_billed=True,
-            )
+            raise too_large(response, limit)
         chunks.append(chunk)
-    return b"".join(chunks)
+    return Response(response.status, response.headers, b"".join(chunks))
+
+
+def too_large(response: aiohttp.ClientResponse, limit: int) -> CallError:
+    response.close()
+    return CallError(
+        "request" if response.ok else "transient",
+        f"The reply was larger than the limit of {limit >> 20} MiB.",
+        status=response.status,
+        maybe_billed=True,
+    )
 
 
 def _failure(error: Exception, target: Target) -> CallError:
@@ -126,7 +156,9 @@ def _failure(error: Exception, target: Target) -> CallError:
         return CallError("unreachable", f"Cannot connect to {where}, which answered HTTP {error.status}.")
     if isinstance(error, aiohttp.InvalidURL | UnicodeError):
         return CallError("model", f"{where} is not a valid address. Check the endpoint's base_url.")
-    if isinstance(error, TimeoutError):
+    if isinstance(error, aiohttp.SocketTimeoutError):
+        message = f"Nothing came for {target.timeout.sock_read:g} s, the endpoint's silence_seconds."
+    elif isinstance(error, TimeoutError):
         message = f"No whole reply within {target.timeout.total:g} s, the endpoint's timeout_seconds."
     else:
         message = f"The connection to {where} broke before the reply was whole ({type(error).__name__})."

@@ -1,4 +1,4 @@
-"""A reply as prompt version 1 replays it and the curves game reads it. Both are released: add no marker."""
+"""A reply as prompt version 1 replays it. That is released: add no marker."""
 
 import re
 

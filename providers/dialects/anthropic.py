@@ -19,6 +19,7 @@ from providers.dialects.base import (
 KEY_HEADER = "x-api-key"
 # The later version, 2026-10-21, rejects a temperature on every model.
 HEADERS = {"anthropic-version": "2023-06-01"}
+STREAM: Json = {"stream": True}
 
 _LEAST_THINKING_BUDGET = 1024
 _ENDINGS: dict[str, Ending] = {
@@ -31,7 +32,7 @@ _ENDINGS: dict[str, Ending] = {
 }
 
 
-def path(base: str, model: str) -> str:
+def path(base: str, model: str, *, stream: bool = False) -> str:
     return f"{base.removesuffix('/messages').removesuffix('/v1')}/v1/messages"
 
 

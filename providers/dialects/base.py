@@ -10,11 +10,13 @@ from core.endpoints import BodyFields, ModelRules
 from providers.calls import Usage
 
 Json = dict[str, Any]
-# `failed` is a fault that the provider reports; `unknown` is a finish reason that we have never seen.
-Ending = Literal["done", "truncated", "refused", "failed", "unknown"]
+# `failed` is a fault that the provider reports, `restricted` speaks of the account, and `unknown` is a
+# finish reason that we have never seen.
+Ending = Literal["done", "truncated", "refused", "failed", "restricted", "unknown"]
 
 # No model reads or writes this many tokens in one call, so a larger count is a fault in the report.
 MAX_CREDIBLE_TOKENS = 20_000_000
+MAX_CREDIBLE_USD = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +46,9 @@ class ParsedReply:
 class WireDialect(Protocol):
     KEY_HEADER: str
     HEADERS: dict[str, str]
+    STREAM: Json  # the body fields that ask for a stream
 
-    def path(self, base: str, model: str) -> str: ...
+    def path(self, base: str, model: str, *, stream: bool = False) -> str: ...
     def settings(self, options: RequestOptions) -> Json: ...
     def conversation(self, system: str | None, messages: Sequence[Message], rules: ModelRules) -> Json: ...
     def read(self, body: Json) -> ParsedReply: ...
@@ -101,11 +104,26 @@ def total(first: object, *optional: object) -> int | None:
 
 
 def usage_of(
-    read: int | None, written: int | None, *, reasoning: object, cached: object, cache_written: object = None
+    read: int | None,
+    written: int | None,
+    *,
+    reasoning: object,
+    cached: object,
+    cache_written: object = None,
+    usd: float | None = None,
 ) -> Usage | None:
     """None unless both totals are credible. Details are kept within their totals."""
     if not read or written is None:
         return None
     from_cache = min(as_count(cached) or 0, read)
     to_cache = min(as_count(cache_written) or 0, read - from_cache)
-    return Usage(read, written, min(as_count(reasoning) or 0, written), from_cache, to_cache)
+    return Usage(read, written, min(as_count(reasoning) or 0, written), from_cache, to_cache, usd)
+
+
+def charged(usage: Json) -> float | None:
+    """The dollars that OpenRouter states. With the customer's own key, its host bills the tokens apart."""
+    amounts: list[Any] = [usage.get("cost")]
+    if usage.get("is_byok"):
+        amounts.append(as_object(usage.get("cost_details")).get("upstream_inference_cost"))
+    credible = [each for each in amounts if type(each) in (int, float) and 0 <= each <= MAX_CREDIBLE_USD]
+    return float(sum(credible)) if len(credible) == len(amounts) else None

@@ -19,6 +19,7 @@ from providers.dialects.base import (
 
 KEY_HEADER = "authorization"
 HEADERS: dict[str, str] = {}
+STREAM: Json = {"stream": True, "stream_options": {"include_usage": True}}
 
 _ENDINGS: dict[str, Ending] = {
     "stop": "done",
@@ -38,7 +39,7 @@ _ENDINGS: dict[str, Ending] = {
 }
 
 
-def path(base: str, model: str) -> str:
+def path(base: str, model: str, *, stream: bool = False) -> str:
     return f"{base.removesuffix('/chat/completions')}/chat/completions"
 
 
@@ -71,17 +72,14 @@ def read(body: Json) -> ParsedReply:
     message = as_object(choice.get("message"))
     raw_finish = as_text(choice.get("finish_reason"))
     ending = base.ending_of(raw_finish, _ENDINGS) if message or raw_finish != "stop" else "failed"
-    text = as_text(message.get("content"))
-    if text is None:
-        parts = as_objects(message.get("content"))
-        text = base.joined([part for part in parts if part.get("type") == "text"], "text")
+    text = text_of(message)
     if not text and (refusal := as_text(message.get("refusal"))):
         text, ending = refusal, "refused"
     return ParsedReply(
         text,
         ending,
         raw_finish,
-        _reasoning(message),
+        reasoning_of(message),
         _usage(as_object(body.get("usage"))),
         as_text(body.get("model")),
         as_object(choice.get("error")) or None,
@@ -95,11 +93,18 @@ def logprobs(body: Json) -> list[Json]:
     return as_objects(as_object(given).get("content"))
 
 
-def _reasoning(message: Json) -> str | None:
+def text_of(message: Json) -> str:
+    if (text := as_text(message.get("content"))) is not None:
+        return text
+    parts = as_objects(message.get("content"))
+    return base.joined([part for part in parts if part.get("type") == "text"], "text")
+
+
+def reasoning_of(message: Json, between: str = "\n\n") -> str | None:
     if plain := as_text(message.get("reasoning_content")) or as_text(message.get("reasoning")):
         return plain
     details = as_objects(message.get("reasoning_details"))
-    return base.joined(details, "text", "\n\n") or base.joined(details, "summary", "\n\n") or None
+    return base.joined(details, "text", between) or base.joined(details, "summary", between) or None
 
 
 def _usage(usage: Json) -> Usage | None:
@@ -114,4 +119,5 @@ def _usage(usage: Json) -> Usage | None:
         reasoning=as_object(usage.get("completion_tokens_details")).get("reasoning_tokens"),
         cached=details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens"),
         cache_written=details.get("cache_write_tokens"),
+        usd=base.charged(usage),
     )

@@ -11,6 +11,7 @@ from providers.dialects.base import Ending, Json, ParsedReply, RequestOptions, a
 
 KEY_HEADER = "x-goog-api-key"
 HEADERS: dict[str, str] = {}
+STREAM: Json = {}  # the path says so
 
 _ENDINGS: dict[str, Ending] = {
     "STOP": "done",
@@ -26,16 +27,21 @@ _ENDINGS: dict[str, Ending] = {
     "IMAGE_PROHIBITED_CONTENT": "refused",
     "ESCALATION": "refused",
     "MODEL_ARMOR": "refused",
+    "PUP_LIMITED_DISABLED": "restricted",
     "OTHER": "failed",
     "MALFORMED_RESPONSE": "failed",
     "MALFORMED_FUNCTION_CALL": "failed",
 }
 
 
-def path(base: str, model: str) -> str:
+def path(base: str, model: str, *, stream: bool = False) -> str:
+    method = "streamGenerateContent?alt=sse" if stream else "generateContent"
+    return f"{root(base)}/models/{quote(model, safe='')}:{method}"
+
+
+def root(base: str) -> str:
     base = base.removesuffix("/models")
-    version = "" if re.search(r"/v\d+\w*(/|$)", base) else "/v1beta"
-    return f"{base}{version}/models/{quote(model, safe='')}:generateContent"
+    return base if re.search(r"/v\d+\w*(/|$)", base) else f"{base}/v1beta"
 
 
 def settings(options: RequestOptions) -> Json:

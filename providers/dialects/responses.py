@@ -18,6 +18,7 @@ from providers.dialects.base import (
 
 KEY_HEADER = "authorization"
 HEADERS: dict[str, str] = {}
+STREAM: Json = {"stream": True}
 
 _ENDINGS: dict[str, Ending] = {
     "completed": "done",
@@ -29,7 +30,7 @@ _ENDINGS: dict[str, Ending] = {
 }
 
 
-def path(base: str, model: str) -> str:
+def path(base: str, model: str, *, stream: bool = False) -> str:
     return f"{base.removesuffix('/responses')}/responses"
 
 
@@ -43,7 +44,10 @@ def settings(options: RequestOptions) -> Json:
     if options.top_logprobs:
         fields |= {"include": ["message.output_text.logprobs"], "top_logprobs": options.top_logprobs}
     effort = dict(options.effort)
-    if level := effort.pop("reasoning_effort", None):  # so that one rule serves both of OpenAI's dialects
+    # So that one rule serves both of OpenAI's dialects.
+    if effort.get("thinking") == {"type": "disabled"}:
+        effort = {"reasoning_effort": "none"}
+    if level := effort.pop("reasoning_effort", None):
         fields["reasoning"] = {"effort": level}
     return base.merged(fields, effort)
 
@@ -84,6 +88,7 @@ def read(body: Json) -> ParsedReply:
         reasoning=as_object(usage.get("output_tokens_details")).get("reasoning_tokens"),
         cached=details.get("cached_tokens"),
         cache_written=details.get("cache_write_tokens"),
+        usd=base.charged(usage),
     )
     reasoning = base.joined(thoughts, "text", "\n\n") or None
     return ParsedReply(text, ending, raw_finish, reasoning, counted, as_text(body.get("model")))

@@ -17,6 +17,8 @@ Parameter = Literal[
     "max_tokens",
     "max_completion_tokens",
     "chat",  # a model that only the Responses API serves
+    "stream",
+    "cache_marks",
     "thinking_unstreamed",  # Qwen models that think only when streaming
 ]
 
@@ -51,10 +53,14 @@ class Behaviour(Limits):
     # `native` is where the provider puts it. The others are in the text, as from a server with no parser.
     reasoning: Literal["native", "details", "commentary", "tags", "no_opening_tag"] | None = None
     reasoning_tokens: int = 0  # they count toward the cap, and can use it up
+    # The first user message -> the reasoning tokens of its answer, in place of those.
+    answer_reasoning: dict[str, int] = Field(default_factory=dict)
+    reasoning_sigma: float = 0  # of the logarithm; the mean stays
     truncation: Literal["null", "empty", "missing", "400"] = "null"
     finish_reason: str | None = None  # sent as it is
     usage: Literal["full", "bare", "none"] | dict[str, Any] = "full"
     cached_tokens: int = 0
+    plain_replies: bool = False  # even to a call that asks for a stream
     # `with_reasoning` lists the reasoning's tokens first, and an end token last, as llama.cpp does.
     logprobs: Literal["plain", "with_reasoning", "after_temperature", "malformed"] = "plain"
     sureness: float | None = Field(default=None, gt=0, lt=1)  # the reply's probability among the valid ones

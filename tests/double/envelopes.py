@@ -31,11 +31,13 @@ class Outgoing:
     body: dict[str, Any] | bytes | None = None  # None for the model's own reply
     headers: dict[str, str] = field(default_factory=dict)
     delivery: Literal["whole", "cut", "drop", "hang", "blank_lines", "blank_lines_then_close"] = "whole"
+    # What ends a stream half way. A call that asked for none is cut.
+    stream_fault: Literal["end", "cut", "error", "silence"] | None = None
 
 
 def error(call: Incoming, status: int, message: str, code: str | None = None, **extra: Any) -> Outgoing:
     fields: dict[str, Any]
-    if call.provider == "anthropic":
+    if call.dialect == "anthropic":
         fields = {"type": _ANTHROPIC_TYPES.get(status, "invalid_request_error"), "message": message}
         return Outgoing(status, {"type": "error", "error": fields | extra, "request_id": "req_double"})
     if call.provider == "google":

@@ -11,6 +11,8 @@ BASE_PATHS = {
     "anthropic": "/v1",
     "google": "/v1beta",
     "azure": "/openai/v1",
+    "bedrock": "/bedrock/openai/v1",
+    "vertex": "/v1/publishers/google",
     "deepseek": "",
     "alibaba": "/compatible-mode/v1",
     "zhipu": "/api/paas/v4",
@@ -22,10 +24,13 @@ BASE_PATHS = {
 _ROUTES = {
     f"{base}/chat/completions": ("chat", provider, None)
     for provider, base in BASE_PATHS.items()
-    if provider not in ("anthropic", "google")
+    if provider not in ("anthropic", "google", "vertex")
 } | {
     "/v1/responses": ("responses", "openai", None),
     "/openai/v1/responses": ("responses", "azure", None),
+    "/responses": ("responses", "deepseek", None),
+    "/bedrock/openai/v1/responses": ("responses", "bedrock", None),
+    "/bedrock/anthropic/v1/messages": ("anthropic", "bedrock", None),
     "/v1/messages": ("anthropic", "anthropic", None),
 }
 PICTURE_TOKENS = 255
@@ -46,17 +51,23 @@ class Incoming:
     effort: str | None = None
     commands: list[str] | None = None  # those of the schema
     top_logprobs: int | None = None  # None unless logprobs are asked for
+    streams: bool = False
+    cache_marks: list[int] = field(default_factory=list)  # how many turns each marked prefix has
 
     @property
     def input_tokens(self) -> int:
-        characters = len(self.system) + sum(len(text) for _, text in self.turns)
-        return characters // 4 + 4 * len(self.turns) + PICTURE_TOKENS * len(self.pictures)
+        return self.tokens_in(len(self.turns)) + PICTURE_TOKENS * len(self.pictures)
+
+    def tokens_in(self, turns: int) -> int:
+        return (len(self.system) + sum(len(text) for _, text in self.turns[:turns])) // 4 + 4 * turns
 
 
 @lru_cache(maxsize=1024)
 def route(path: str) -> tuple[str, str, str | None] | None:
     """The dialect, the provider, and the model if the path names it."""
-    if found := re.fullmatch(r"/v1(?:beta)?/models/([^/]+):generateContent", path):
+    if found := re.fullmatch(
+        r"/v1(?:beta|/publishers/google)?/models/([^/]+):(?:streamG|g)enerateContent", path
+    ):
         return "gemini", "google", found[1]
     if found := re.fullmatch(r"/openai/deployments/([^/]+)/chat/completions", path):
         return "chat", "azure", found[1]
@@ -71,6 +82,7 @@ def read_request(dialect: str, provider: str, model: str | None, headers: Any, b
         header = "x-api-key"
     key = headers.get(header, "") if header else headers.get("authorization", "").partition("Bearer ")[2]
     call = Incoming(dialect, provider, model or body["model"], key, body, version)
+    call.streams = bool(body.get("stream"))
     _READERS[dialect](call, body)
     if not call.turns or not isinstance(call.model, str):
         raise TypeError("no model, or no messages")
@@ -83,6 +95,8 @@ def _add(call: Incoming, role: str, content: str | list[dict]) -> None:
             if picture := part.get("inlineData") or part.get("source") or part.get("image_url"):
                 data = picture if isinstance(picture, str) else picture.get("data") or picture["url"]
                 call.pictures.append(data.rpartition(",")[2])
+        if {"cache_control", "prompt_cache_breakpoint"} & set(content[-1]):
+            call.cache_marks.append(len(call.turns) + 1)
         content = "".join(part.get("text", "") for part in content)
     if role in ("system", "developer"):
         call.system = content

@@ -4,16 +4,17 @@ import random
 from collections import Counter, deque
 from zlib import crc32
 
-from tests.double.answers import Planted, answer, prose
+from tests.double.answers import Planted, answer, prose, step_of
 from tests.double.behaviour import Behaviour
 from tests.double.incoming import Incoming
 from tests.double.replies import Generation
 
 
 class Model:
-    def __init__(self, behaviour: Behaviour) -> None:
-        self._random = random.Random(0)
+    def __init__(self, name: str, behaviour: Behaviour) -> None:
+        self._random = random.Random(name)
         self._failures: Counter[int] = Counter()
+        self._cached: set[int] = set()
         self.behaviour = behaviour
         self.script = deque(behaviour.script)
         self._planted = Planted(behaviour.planted)
@@ -57,7 +58,7 @@ class Model:
 
         ignored = call.provider == "ollama" or "max_completion_tokens" in behaviour.ignores
         cap = None if ignored and "max_completion_tokens" in call.body else call.cap
-        thought = behaviour.reasoning_tokens or len(reasoning or "") // 4
+        thought = self._thought(call) or len(reasoning or "") // 4
         wanted = thought + len(text) // 4 + 1
         used = min(wanted, cap or wanted)
         if used < wanted:
@@ -66,10 +67,27 @@ class Model:
             opening = "<think>" if behaviour.reasoning == "tags" else ""
             text, reasoning = f"{opening}{reasoning}" + (f"</think>\n{text}" if used > thought else ""), None
         read = call.input_tokens
-        cached = min(behaviour.cached_tokens, read)
+        cached, written = (
+            self._use_cache(call) if call.cache_marks else (min(behaviour.cached_tokens, read), 0)
+        )
         sure = behaviour.sureness
         if sure is None:
             sure = 0.55 + crc32(call.turns[0][1].encode()) % 44 / 100 if call.top_logprobs is not None else 1
         choices = (other, chosen) if behaviour.reply == other else (chosen, other)
         counts = read, used, min(thought, used), cached
-        return Generation(text, reasoning, used < wanted, *counts, choices, sure)
+        return Generation(text, reasoning, used < wanted, *counts, choices, sure, written)
+
+    def _thought(self, call: Incoming) -> int:
+        tokens, sigma = self.behaviour.reasoning_tokens, self.behaviour.reasoning_sigma
+        if self.behaviour.answer_reasoning and step_of(call.turns[-1][1])[0] in ("choice", "answer"):
+            tokens = self.behaviour.answer_reasoning.get(call.turns[0][1], tokens)
+        return round(tokens * self._random.lognormvariate(-(sigma**2) / 2, sigma)) if sigma else tokens
+
+    def _use_cache(self, call: Incoming) -> tuple[int, int]:
+        """The tokens read from it, and those written."""
+        prefixes = {turns: hash((call.system, *call.turns[:turns])) for turns in call.cache_marks}
+        read = max(
+            (call.tokens_in(turns) for turns, each in prefixes.items() if each in self._cached), default=0
+        )
+        self._cached.update(prefixes.values())
+        return read, call.tokens_in(max(prefixes)) - read

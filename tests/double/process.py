@@ -45,6 +45,9 @@ class DoubleProcess:
     def configure(self, model: str = "*", **fields: Any) -> None:
         self._control("configure", model=model, **fields)
 
+    def configure_batches(self, **fields: Any) -> None:
+        self._control("configure_batches", **fields)
+
     def limit(self, **fields: Any) -> None:
         self._control("limit", **fields)
 

@@ -20,6 +20,7 @@ class Generation:
     cached_tokens: int
     choices: tuple[str, str]  # the reply that it decided on, and another that is valid
     sureness: float
+    written_tokens: int = 0  # to the cache
 
 
 def render(call: Incoming, made: Generation, behaviour: Behaviour) -> dict[str, Any]:
@@ -54,6 +55,8 @@ def _chat(call: Incoming, made: Generation, behaviour: Behaviour) -> tuple[dict,
         details["prompt_cache_miss_tokens"] = made.input_tokens - made.cached_tokens
     else:
         details["prompt_tokens_details"] = {"cached_tokens": made.cached_tokens}
+        if made.written_tokens:
+            details["prompt_tokens_details"]["cache_write_tokens"] = made.written_tokens
     body = {"id": "chatcmpl-double", "object": "chat.completion", "created": _CREATED, "choices": [choice]}
     return body, usage, {} if call.provider == "ollama" else details
 
@@ -91,7 +94,10 @@ def _responses(call: Incoming, made: Generation, behaviour: Behaviour) -> tuple[
         "total_tokens": made.input_tokens + made.output_tokens,
     }
     details = {
-        "input_tokens_details": {"cached_tokens": made.cached_tokens, "cache_write_tokens": 0},
+        "input_tokens_details": {
+            "cached_tokens": made.cached_tokens,
+            "cache_write_tokens": made.written_tokens,
+        },
         "output_tokens_details": {"reasoning_tokens": made.reasoning_tokens},
     }
     return body, usage, details
@@ -115,9 +121,9 @@ def _anthropic(call: Incoming, made: Generation, behaviour: Behaviour) -> tuple[
     if reason == "refusal":
         body["stop_details"] = {"type": "refusal", "category": "cyber"}
     details = {
-        "input_tokens": made.input_tokens - made.cached_tokens,
+        "input_tokens": made.input_tokens - made.cached_tokens - made.written_tokens,
         "cache_read_input_tokens": made.cached_tokens,
-        "cache_creation_input_tokens": 0,
+        "cache_creation_input_tokens": made.written_tokens,
         "output_tokens_details": {"thinking_tokens": made.reasoning_tokens},
     }
     return body, {"input_tokens": made.input_tokens, "output_tokens": made.output_tokens}, details

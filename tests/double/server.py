@@ -16,8 +16,10 @@ from typing import Any, Self
 import orjson
 from aiohttp import web
 
+from tests.double.batch_apis import BatchApis
+from tests.double.batches import Batches
 from tests.double.behaviour import Behaviour, Limits
-from tests.double.delivery import deliver
+from tests.double.delivery import deliver, deliver_stream
 from tests.double.envelopes import Outgoing, error, throttle
 from tests.double.events import EVENTS, bad_key
 from tests.double.incoming import BASE_PATHS, Incoming, read_request, route
@@ -27,7 +29,7 @@ from tests.double.replies import Generation, render
 from tests.double.strictness import rejection
 from tests.double.tokens import add_logprobs
 
-CONTROLS = ("configure", "limit", "ledger", "requests", "reset")
+CONTROLS = ("configure", "configure_batches", "limit", "ledger", "requests", "reset")
 _TRUNCATED = "Could not finish the message because max_tokens or model output limit was reached."
 
 
@@ -60,14 +62,19 @@ class Double:
             if model in ("*", name):
                 each.change(self._behaviour(name), new_script="script" in fields)
 
+    def configure_batches(self, **fields: Any) -> None:
+        """Sets the whole `BatchBehaviour`."""
+        self.batches.configure(**fields)
+
     def limit(self, **fields: Any) -> None:
         """Sets the `Limits` that hold over all models together."""
         self._limits = Limits(**fields)
 
     def ledger(self, arrivals: bool = False) -> dict[str, Any]:
         """`Account.report` for all models together, and under `models` for each. Arrivals are Unix times."""
+        batches = self.batches.report()
         each = {name: account.report(arrivals) for name, account in self._accounts.items()}
-        return self._total.report(arrivals) | {"models": each}
+        return self._total.report(arrivals) | {"models": each, "batches": batches}
 
     def requests(self) -> list[dict[str, Any]]:
         """The `path`, `headers` and `body` of each request to a model with `record` set, and its `reply`."""
@@ -77,6 +84,8 @@ class Double:
         if not keep_behaviour:
             self._settings: dict[str, dict[str, Any]] = defaultdict(dict)
             self._limits = Limits()
+        self.batches = Batches(self._run_row)
+        self._batch_apis = BatchApis(self.batches, lambda: self._settings["*"].get("key"))
         self._models: dict[str, Model] = {}
         self._total = Account()
         self._accounts: dict[str, Account] = defaultdict(Account)
@@ -90,14 +99,31 @@ class Double:
         if request.path.startswith("/control/"):
             return self._control(request.path.removeprefix("/control/"), raw)
         if request.method != "POST" or (found := route(request.path)) is None:
+            if (response := await self._batch_apis.handle(request, raw)) is not None:
+                return response
             return web.json_response({"error": {"message": f"Unknown URL: {request.path}"}}, status=404)
         try:
             call = read_request(*found, request.headers, orjson.loads(raw))
         except (ValueError, KeyError, TypeError, AttributeError) as cause:
             return web.json_response({"error": {"message": f"Malformed request: {cause!r}"}}, status=400)
-        if call.model not in self._models:
-            self._models[call.model] = Model(self._behaviour(call.model))
-        return await self._serve(request, raw, call, self._models[call.model])
+        call.streams |= request.path.endswith(":streamGenerateContent") and request.query.get("alt") == "sse"
+        return await self._serve(request, raw, call, self._model(call.model))
+
+    def _model(self, name: str) -> Model:
+        if name not in self._models:
+            self._models[name] = Model(name, self._behaviour(name))
+        return self._models[name]
+
+    def _run_row(self, call: Incoming) -> Outgoing:
+        """Of a batch. Its faults must be ones that have a body."""
+        model, raw = self._model(call.model), orjson.dumps(call.body)
+        identity, made = hash((call.model, raw)), model.generate(call)
+        sent = rejection(call, model.behaviour) or EVENTS[model.next_event(call, raw, identity)](call, None)
+        if sent.body is None:
+            _fill(sent, call, made, model.behaviour)
+            for account in (self._total, self._accounts[call.model]):
+                account.bill(identity, made.input_tokens, made.output_tokens, False)
+        return sent
 
     def _control(self, name: str, raw: bytes) -> web.Response:
         if name not in CONTROLS:
@@ -141,7 +167,10 @@ class Double:
                 await asyncio.sleep(model.latency())
             elif behaviour.refusal_latency and not billed:
                 await asyncio.sleep(behaviour.refusal_latency)
-            response = await deliver(request, sent, behaviour.hang_seconds)
+            if call.streams and _is_a_reply(sent) and not behaviour.plain_replies:
+                response = await deliver_stream(request, call, sent, behaviour.hang_seconds)
+            else:
+                response = await deliver(request, sent, behaviour.hang_seconds)
             abandoned = False
             return response
         finally:
@@ -152,6 +181,11 @@ class Double:
 
 
 _Limited = tuple[tuple[Account, Limits], ...]
+
+
+def _is_a_reply(sent: Outgoing) -> bool:
+    whole = sent.status == 200 and sent.delivery == "whole"
+    return whole and isinstance(sent.body, dict) and not sent.body.get("error")
 
 
 def _refusal(call: Incoming, behaviour: Behaviour) -> tuple[str, Outgoing] | None:

@@ -62,6 +62,8 @@ _WORDS: dict[str, dict[str | None, str]] = {
     "max_completion_tokens": {None: "Unrecognized request argument supplied: max_completion_tokens"},
     "chat": {None: "This model is only supported in v1/responses and not in v1/chat/completions."},
     "thinking_unstreamed": {None: "parameter.enable_thinking must be set to false for non-streaming calls"},
+    "stream": {None: "Your organization must be verified to stream this model."},
+    "cache_marks": {None: "Unrecognized request argument supplied: prompt_cache_options or cache_control"},
     "picture": {
         None: "Invalid content type. image_url is only supported by certain models.",
         "google": "Image input modality is not enabled for models/MODEL",
@@ -122,7 +124,9 @@ def _holds(call: Incoming, parameter: str) -> bool:
         "logprobs": call.top_logprobs is not None,
         "chat": call.dialect == "chat",
         "top_p": "top_p" in fields or "topP" in fields,
-        "thinking_unstreamed": fields.get("enable_thinking", True),
+        "thinking_unstreamed": fields.get("enable_thinking", True) and not call.streams,
+        "stream": call.streams,
+        "cache_marks": call.cache_marks or "prompt_cache_options" in fields,
     }
     return bool(special.get(parameter, parameter in fields))
 
@@ -156,7 +160,7 @@ def _malformed(call: Incoming) -> str | None:
     thinking = call.body.get("thinking", {})
     if "temperature" in call.body and call.version == "2026-10-21":
         return _WORDS["temperature"]["anthropic"]
-    if call.body.get("temperature", 1) != 1 and thinking.get("type", "disabled") != "disabled":
+    if call.body.get("temperature", 1) != 1 and thinking.get("type") in ("enabled", "adaptive"):
         return "`temperature` may only be set to 1 when thinking is enabled."
     if "budget_tokens" in thinking and not 1024 <= thinking["budget_tokens"] < call.cap:
         return "`max_tokens` must be greater than `thinking.budget_tokens`, which must be at least 1024."

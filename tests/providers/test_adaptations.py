@@ -18,10 +18,10 @@ EVERYTHING = Params(temperature=0, top_p=0.9, seed=1, effort="low", max_tokens=1
         ("anthropic/claude-3-5-haiku", {"rejects": ["temperature"]}, "omit temperature", "temperature"),
         ("anthropic/claude-3-5-haiku", {"rejects": ["top_p"]}, "omit top_p", "top_p"),
         ("lab/x", {"rejects": ["seed"]}, "omit seed", "seed"),
-        ("openai/gpt-5.5", {"efforts": ["high"]}, "omit effort", "effort"),
-        ("openai/gpt-5.5-pro", {"rejects": ["effort"]}, "omit effort", "effort"),
+        ("openai/gpt-5.5", {"efforts": ["medium"]}, "skip effort low", '"low"'),
+        ("openai/gpt-5.5-pro", {"efforts": ["high"]}, "skip effort medium", "medium"),
         ("anthropic/claude-opus-5", {"rejects": ["effort"]}, "omit effort", "thinking"),
-        ("google/new", {"efforts": ["HIGH"]}, "omit effort", "thinking"),
+        ("google/new", {"efforts": ["MEDIUM"]}, "skip effort low", "LOW"),
         ("ollama/x", {"rejects": ["effort"]}, "omit effort", "effort"),
         ("google/new", {"rejects": ["system"]}, "fold system prompt", "systemInstruction"),
         ("vllm/x", {"rejects": ["system"]}, "fold system prompt", '"system"'),
@@ -29,7 +29,8 @@ EVERYTHING = Params(temperature=0, top_p=0.9, seed=1, effort="low", max_tokens=1
         ("lab/x", {"rejects": ["max_tokens"]}, "rename cap", "max_tokens"),
         ("azure/x", {"rejects": ["max_completion_tokens"]}, "rename cap", "max_completion_tokens"),
         ("openai/new", {"rejects": ["chat"]}, "use responses", "messages"),
-        ("alibaba/qwen3-32b", {"rejects": ["thinking_unstreamed"]}, "disable thinking", "thinking_budget"),
+        ("openai/gpt-5.5", {"rejects": ["stream"]}, "no streaming", "stream"),
+        ("openai/gpt-6-luna", {"rejects": ["cache_marks"]}, "no cache marks", "prompt_cache"),
         *(
             (f"{name}/x", {"max_cap": 4096}, "cap at 4096", "16384")
             for name in ("openai", "anthropic", "google", "deepseek", "alibaba")
@@ -55,7 +56,22 @@ async def test_adaptations_add_up(rig):
     rig.double.configure(rejects=["temperature", "max_tokens", "effort"], max_cap=2000)
     reply, adaptations = await rig.adapted("lab/x", CHOICE, CURVES)
     assert reply.sent == {"model": "x", "max_completion_tokens": 2000}
-    assert len(adaptations) == 4
+    skipped = {f"skip effort {level}" for level in ("low", "medium", "minimal")}
+    assert adaptations == {"omit temperature", "rename cap", "cap at 2000", "omit effort", *skipped}
+
+
+async def test_a_refused_effort_of_none_becomes_the_lowest_that_is_taken(rig):
+    rig.double.configure(efforts=["low", "high"])
+    reply, _ = await rig.adapted("openrouter/a/b", CHOICE, Params(effort="none"))
+    assert reply.sent["reasoning"] == {"effort": "low"}
+
+
+async def test_a_model_that_thinks_only_in_a_stream_stops_thinking_only_without_one(rig):
+    rig.double.configure(rejects=["thinking_unstreamed"])
+    assert (await rig.adapted("alibaba/qwen3-32b", CHOICE, CURVES))[1] == set()
+    rig.endpoint("alibaba", stream=False)
+    reply, adaptations = await rig.adapted("alibaba/qwen3-32b", CHOICE, CURVES)
+    assert (adaptations, "thinking_budget" in reply.sent) == ({"disable thinking"}, False)
 
 
 async def test_a_change_that_did_not_help_is_not_asked_for_again(rig):

@@ -149,7 +149,7 @@ def test_a_bad_field_is_refused_without_showing_a_secret(fields):
 
 def test_endpoints_are_described_without_keys():
     described = {each.name: each for each in catalog(LAB).endpoints()}
-    assert len(described) == 13
+    assert len(described) == 15
     assert [described[name].ready for name in ("openai", "sim", "lab", "zhipu")] == [True, True, True, False]
     assert "ZAI_API_KEY" in described["zhipu"].problem
     assert "s3cr3t" not in repr(described) + repr(catalog().resolve("openai/x"))

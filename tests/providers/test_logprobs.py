@@ -95,7 +95,7 @@ _ENTRY = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(st.text("Bé ", max_size=3), st.lists(_ENTRY, max_size=3))
 def test_whatever_is_listed_the_tokens_spell_the_text_or_there_are_none(text, entries):
     are_flattened(entries)

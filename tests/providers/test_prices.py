@@ -8,6 +8,7 @@ from core.conversation import Ask, Message
 from core.endpoints import Endpoint
 from providers.calls import Usage
 from providers.catalog import Catalog
+from providers.listings import Listing
 from providers.prices import listed_price
 from tests.providers.rig import CURVES, WITH_PICTURE, call_to, every_dialect
 
@@ -38,11 +39,11 @@ def test_a_price_is_never_guessed():
 
 def test_a_listed_host_is_known_by_its_address():
     found = price("groq/gemma2-9b-it", groq={"base_url": "https://api.groq.com/openai/v1"})
-    assert found == listed_price("groq", "gemma2-9b-it", datetime.now(UTC).date()) is not None
+    assert found == listed_price(Listing("groq", "gemma2-9b-it"), datetime.now(UTC).date()) is not None
 
 
 def test_a_tier_applies_to_the_whole_call():
-    tiered = listed_price("openai", "gpt-5.5", DAY)
+    tiered = listed_price(Listing("openai", "gpt-5.5"), DAY)
     low, high = tiered.tiers
     assert tiered.cost(Usage(high.above, 1000)) == pytest.approx(
         (high.above * low.input + 1000 * low.output) / 1e6
@@ -56,7 +57,7 @@ def test_costs_agree_with_the_library_and_the_worst_case_bounds_them(seller):
     provider = next(each for each in providers if each.id == seller)
     compared = 0
     for model in provider.models:
-        ours = listed_price(seller, model.id, DAY)
+        ours = listed_price(Listing(seller, model.id), DAY)
         if ours is None or provider.find_model(model.id) is not model:
             continue
         for read in (1000, 300_000):

@@ -37,10 +37,12 @@ async def test_each_provider_is_reached_with_its_own_path_key_and_cap(rig, provi
     reply = await rig.reply(f"{provider}/some-model", KEEP, system="Be brief.")
     assert (reply.text, reply.finish, reply.reported_model) == ("B", "done", "some-model")
     cap = (
-        "max_completion_tokens" if provider in ("openai", "azure", "alibaba", "openrouter") else "max_tokens"
+        "max_completion_tokens"
+        if provider in ("openai", "azure", "bedrock", "alibaba", "openrouter")
+        else "max_tokens"
     )
     body = rig.last["body"]
-    assert (body["generationConfig"]["maxOutputTokens"] if provider == "google" else body[cap]) == 16_384
+    assert (body["generationConfig"]["maxOutputTokens"] if "contents" in body else body[cap]) == 16_384
     assert sum(KEY in value for value in rig.last["headers"].values()) == 1
 
 
@@ -89,7 +91,8 @@ async def test_a_model_is_sent_what_it_accepts_and_that_is_shown(rig, model, bat
         on_the_wire = {
             key: value
             for key, value in rig.last["body"].items()
-            if key not in ("messages", "input", "contents")
+            if key
+            not in ("messages", "input", "contents", "stream", "stream_options", "prompt_cache_options")
         }
         assert reply.sent == {"model": model.partition("/")[2]} | on_the_wire
 

@@ -21,6 +21,7 @@ def picture(item: Item, samples: int) -> Picture:
 
 
 class CurvesProtocol(TrialProtocol):
+    parser_version = 2
     briefing = (
         "Each round hides a function and plots its points one at a time. "
         "Name it from as few points as will do, or say that no point could settle it."

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from items.reading.reasoning import visible_text
+from items.reading.own_turn import own_words
 from items.suites.curves.game import COMMANDS
 
 # Case, emphasis, quotes, LaTeX wrappers and code fences dress a command. They are not text.
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
 
 
 def read_command(text: str, *, constrained: bool = False) -> Reading:
-    said = unicodedata.normalize("NFKC", visible_text(text))
+    said = unicodedata.normalize("NFKC", own_words(text))
     said = "".join(each for each in said if unicodedata.category(each) != "Cf")
     lines = [line for line in map(str.strip, said.splitlines()) if line and not _FENCE.fullmatch(line)]
     if not lines:

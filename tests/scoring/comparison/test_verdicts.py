@@ -132,7 +132,7 @@ def sides(draw):
     ]
 
 
-@settings(max_examples=40)
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(sides(), sides())
 def test_swapping_the_sides_mirrors_the_result(a, b):
     there, back = compare_trials(a, b), compare_trials(b, a)

@@ -10,6 +10,7 @@ from cli.options import ExitCode
 from cli.output import Json, note, print_json, say
 from cli.session import Session
 from cli.signals import uninterrupted
+from cli.views.forecast import print_forecast
 from cli.views.jobs import print_troubles, progress_text, spend_text
 from cli.views.results import print_results
 from core.errors import MetacogError
@@ -73,17 +74,31 @@ def fetch_results(session: Session, job: Json) -> dict[str, Any]:
 
 
 def report(session: Session, job: Json) -> None:
-    """Prints the outcome. Unless the job completed, it then exits with the code for what became of it."""
+    """Prints the outcome. Unless the job or its pilot is complete, it exits with the code for that."""
+    forecast = session.client.estimate(**whole_job(job)) if job.get("pilot") == "done" else None
     if session.common.as_json:
-        print_json(fetch_results(session, job))
+        print_json(fetch_results(session, job) | ({"estimate": forecast} if forecast else {}))
     else:
+        if forecast:
+            say("The whole job, with the pilot's trials:\n")
+            print_forecast(forecast)
         if job["status"] == "completed":
             print_results(fetch_results(session, job))
         print_troubles(job)
     for line in _closing_lines(session, job):
         note(line)
-    if code := _EXIT_CODES.get(job["status"], ExitCode.FAILED):
+    if not forecast and (code := _EXIT_CODES.get(job["status"], ExitCode.FAILED)):
         raise typer.Exit(code)
+
+
+def whole_job(job: Json) -> Json:
+    """The request of a pilot's job, as it would be without the pilot."""
+    pinned = {"suite_version": job["form"]["version"], "budget_usd": job["budget_usd"]}
+    return {
+        name: value
+        for name, value in (job["request"] | pinned).items()
+        if name != "pilot" and value is not None
+    }
 
 
 def _closing_lines(session: Session, job: Json) -> list[str]:

@@ -63,6 +63,9 @@ class Settings(BaseSettings):
     max_attempts: int = Field(default=8, ge=1, description="Of one call, before its trial fails.")
     retry_seconds: float = Field(default=0.5, gt=0, description="The first delay; it doubles up to a minute.")
     outage_seconds: float = Field(default=900, gt=0, description="A model that only fails this long stops.")
+    batch_search_seconds: float = Field(
+        default=60, ge=0, description="How long a batch whose submission went unanswered is looked for."
+    )
     worker_max_calls: int = Field(default=2048, ge=1, description="In flight, in one worker process.")
     task_memory_mb: int = Field(default=2048, ge=128, description="Of one scoring task or heavy request.")
 

@@ -13,7 +13,7 @@ from core.schemas.suites import Suite, SuiteUpload
 from formats.items.reader import UploadedItems, read_items
 from items.suites.registry import IMPORTED, installed, suite_of
 from items.suites.uploaded.suite import UploadedSuite
-from services.jobs.forecast import forecast
+from services.forecast.job_forecast import forecast
 from services.jobs.forms import standard_form
 from services.jobs.submission import prepare_job
 from services.service import Service

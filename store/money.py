@@ -1,6 +1,9 @@
 """Money is stored in whole billionths of a dollar, so that sums are exact in any order."""
 
 import math
+from typing import Any
+
+from sqlalchemy import Row
 
 NANOS_A_DOLLAR = 10**9
 
@@ -12,3 +15,9 @@ def to_nanos(usd: float) -> int:
 
 def to_usd(nanos: int) -> float:
     return nanos / NANOS_A_DOLLAR
+
+
+def spend_is_known(member: Row[Any]) -> bool:
+    """Of a row of `entrants`. OpenRouter states each call's cost, but a judge may have replaced another."""
+    states_cost = member.model.startswith("openrouter/") and member.role != "judge"
+    return bool(member.priced or (states_cost and member.spent_nanos))

@@ -8,10 +8,11 @@ from fastapi import APIRouter, Query, Response
 from api.auth import Admin, Runner
 from api.dependencies import CurrentService, Cursor, IdempotencyKey, Limit
 from core.schemas.common import Page
+from core.schemas.forecast import Forecast
 from core.schemas.job_request import JudgeRequest, ResumeRequest
-from core.schemas.jobs import Forecast, Job, JobStatus, JobSummary
+from core.schemas.jobs import Job, JobStatus, JobSummary
 from items.suites.job_request import JobRequest
-from services.jobs.forecast import forecast
+from services.forecast.job_forecast import forecast
 from services.jobs.judging import add_judge
 from services.jobs.steering import reopen_job, steer_job
 from services.jobs.submission import prepare_job, submit_job

@@ -13,6 +13,7 @@ from core.schemas.common import Page
 from core.schemas.jobs import Job
 from core.schemas.schedules import Schedule, Slot, SlotOutcome
 from services.schedules import editing, firing
+from services.schedules.outlook import with_overlap_warning
 from services.schedules.requests import ScheduleChange, ScheduleRequest
 from services.service import Service
 from store.auth.keys import is_capped
@@ -45,14 +46,15 @@ def create_schedule(
 def list_schedules(service: CurrentService, limit: Limit = 100, cursor: Cursor = None) -> Page[Schedule]:
     """Newest first."""
     with service.engine.connect() as connection:
-        return definitions.list_schedules(connection, limit=limit, cursor=cursor)
+        page = definitions.list_schedules(connection, limit=limit, cursor=cursor)
+    return Page(items=[with_overlap_warning(each, service.catalog) for each in page.items], next=page.next)
 
 
 @router.get("/{schedule_id}")
 def get_schedule(service: CurrentService, schedule_id: str) -> Schedule:
     """Its state, its next run and its last slot."""
     with service.engine.connect() as connection:
-        return definitions.get_schedule(connection, schedule_id)
+        return with_overlap_warning(definitions.get_schedule(connection, schedule_id), service.catalog)
 
 
 @router.patch("/{schedule_id}")

@@ -3,21 +3,24 @@
 import json
 import sys
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from cli import options
-from cli.follow import start_and_report
+from cli.follow import report, start_and_report, start_and_wait, whole_job
 from cli.form_options import FormFields, with_form_options
+from cli.job_options import JobOptions
 from cli.options import Common, command_group, given, with_common, with_options
-from cli.output import Json, note, print_json, say
+from cli.output import Json, note, print_json, print_list, say
 from cli.session import Session, open_session
+from cli.starting import estimate, post, with_items_stored
+from cli.views.forecast import cost_text, print_forecast
 from cli.views.schedules import print_check, print_schedule, print_schedules, print_slots
 from core.errors import InvalidInputError
-from core.item import DEFAULT_SUITE
-from core.stakes import with_penalties
+from core.formatting import dollars
 
 app = command_group(
     "Re-run a job on a cron line, and test each run for change. Without a command it lists them."
@@ -25,16 +28,10 @@ app = command_group(
 
 Named = Annotated[str, typer.Argument(metavar="SCHEDULE", help="Its id or its name.")]
 _CRON_HELP = 'In quotes: "0 2 * * *" is 02:00 each night.'
-_GOES_WITH = {
-    "elicitation": None,
-    "samples": "agreement",
-    "sample_temperature": "agreement",
-    "observer": "observer",
-}
 
 
 @dataclass(frozen=True)
-class Definition(Common):
+class Definition(JobOptions):
     """The options that `create` and `change` share."""
 
     timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="Such as Europe/Berlin (UTC).")] = None
@@ -61,13 +58,6 @@ class Definition(Common):
         ),
     ] = None
     budget: Annotated[float | None, typer.Option(metavar="USD", help="A hard cap on each run.")] = None
-    judge: options.Judge = None
-    penalty: options.Penalties = None
-    signals: options.Signals = None
-    samples: options.Samples = None
-    sample_temperature: options.SampleTemperature = None
-    observer: options.Observer = None
-    tag: options.Tags = None
 
     def fields(self) -> dict[str, Any]:
         return given(
@@ -91,27 +81,12 @@ class Definition(Common):
             if model["kind"] != "run":
                 raise InvalidInputError(f"{model['id']} called no model, so it cannot be run again.")
             body = model["request"] | {"suite": model["suite"], "suite_version": model["form"]["version"]}
-        if form_fields.get("suite") not in (None, body.get("suite", DEFAULT_SUITE)):
-            body.pop("suite_version", None)
+            body.pop("pilot", None)
         if self.form == "fresh":
             body.pop("seed", None)
-        for name, value in form_fields.items():
-            body[name] = (body.get(name) or {}) | value if isinstance(value, dict) else value
-        body |= given(models=models or None, budget_usd=self.budget, judge=self.judge, tags=self.tag or None)
-        if self.penalty:
-            body.pop("penalty", None)
-            body |= with_penalties(_without_penalties(body.get("models", ())), self.penalty)
-        if signals := options.listed(self.signals):
-            # What went with the signals that these replace goes with them.
-            for name, signal in _GOES_WITH.items():
-                if signal not in signals:
-                    body.pop(name, None)
-        body |= given(
-            signals=signals,
-            samples=self.samples,
-            sample_temperature=self.sample_temperature,
-            observer=self.observer,
-        )
+        if self.items:
+            body = {name: value for name, value in body.items() if name not in ("suite", "suite_version")}
+        body = self.over(body, models, form_fields)
         if not self.job_file:
             options.checked_job(body)
         return body
@@ -128,13 +103,59 @@ def create(
         list[str] | None, typer.Argument(metavar="[MODEL...]", help="Each is ENDPOINT/NAME.")
     ] = None,
     paused: Annotated[bool, typer.Option("--paused", help="Fire nothing until it is resumed.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Estimate a run and a month. Call no model, and store nothing.")
+    ] = False,
+    pilot: Annotated[
+        bool, typer.Option("--pilot", help="As --dry-run, but first run up to 60 trials a model to measure.")
+    ] = False,
 ) -> None:
     """Create a schedule. For example: metacog schedules create sim/selective --cron "0 2 * * *" """
     if not (models or wanted.like or wanted.job_file):
         raise typer.BadParameter("Name the models, or give --like JOB or --job-file FILE.")
-    with open_session(wanted) as session:
+    if pilot and dry_run:
+        raise typer.BadParameter("--pilot calls the models, and --dry-run calls none. Give one of them.")
+    with open_session(wanted, workers=pilot) as session:
         job = wanted.job(session, models, form_fields, {})
-        _show(session, session.client.create_schedule(cron, job, paused=paused, **wanted.fields()))
+        if dry_run or pilot:
+            _estimate_a_month(session, wanted, cron, job, pilot=pilot)
+            return
+        stored = with_items_stored(session, wanted, job)
+        _show(session, session.client.create_schedule(cron, stored, paused=paused, **wanted.fields()))
+
+
+def _estimate_a_month(session: Session, wanted: Definition, cron: str, job: Json, *, pilot: bool) -> None:
+    from services.schedules.outlook import overlap_warning, rhythm
+
+    runs, gap = rhythm(cron, wanted.timezone or "UTC", datetime.now(UTC))
+    forecast: Json
+    if pilot:
+        body = {**with_items_stored(session, wanted, job), "pilot": True}
+        tried = start_and_wait(session, lambda: post(session, session.client.submit, body))
+        if tried["pilot"] != "done" and tried["status"] != "completed":
+            report(session, tried)
+        forecast = session.client.estimate(**whole_job(tried))
+    else:
+        forecast = estimate(session, wanted, job)
+    warnings = list(filter(None, [overlap_warning(gap, forecast.get("seconds_high") or forecast["seconds"])]))
+    if wanted.as_json:
+        month = {
+            name: forecast.get(name) and runs * forecast[name] for name in ("usd", "usd_low", "usd_high")
+        }
+        print_json({**forecast, "month": {"runs": runs, **month}, "warnings": warnings})
+        return
+    say("One run:\n")
+    print_forecast(forecast)
+    cost = "price unknown" if forecast["usd"] is None else cost_text(forecast, runs)
+    capped = (
+        f", and at most {dollars(runs * job['budget_usd'])} by its budget" if job.get("budget_usd") else ""
+    )
+    say(f"\nA month, of {runs:,.1f} runs on average: {cost}{capped}.")
+    print_list("Warnings", warnings)
+    say(
+        "\nNo schedule was created"
+        + (f". The pilot is {tried['id']}." if pilot else " and no model was called.")
+    )
 
 
 @app.command("list")
@@ -204,7 +225,7 @@ def change(
     fields |= wanted.fields() | given(cron=cron)
     with open_session(wanted) as session:
         found = _find(session, schedule)
-        job = wanted.job(session, model, form_fields, found["job"])
+        job = dict(with_items_stored(session, wanted, wanted.job(session, model, form_fields, found["job"])))
         if "budget" in (clear or ()):
             job["budget_usd"] = None
         if "judge" in (clear or ()):
@@ -286,13 +307,6 @@ def _find(session: Session, id_or_name: str) -> Json:
         ids = ", ".join(each["id"] for each in found)
         raise InvalidInputError(f"Several schedules are named {id_or_name!r}. Give one of: {ids}.")
     return found[0] if found else session.client.schedule(id_or_name)
-
-
-def _without_penalties(models: Any) -> list[Any]:
-    """Refuses entries that name their own, which --penalty would not reach."""
-    if any(isinstance(each, dict) and each.get("penalty") is not None for each in models):
-        raise typer.BadParameter("The job's models have penalties of their own. Name the models again.")
-    return list(models)
 
 
 def _read_job(path: Path) -> dict[str, Any]:

@@ -1,9 +1,9 @@
-"""Jobs, and the forecast of one."""
+"""Jobs, and what has gone wrong in them."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
-from cli.output import Json, print_fields, print_list, print_table, quote, say
+from cli.output import Json, print_fields, print_list, print_table, say
 from core.formatting import count, dollars, duration
 from core.stakes import penalty_text
 
@@ -88,11 +88,21 @@ def print_job(job: Json) -> None:
         )
 
 
+def failing_calls(job: Json) -> list[str]:
+    models = (*job["entrants"], *job["role_models"])
+    return [
+        f"{each.get('label') or each['role']}: {each['last_error']}"
+        for each in models
+        if each.get("last_error")
+    ]
+
+
 def print_troubles(job: Json) -> None:
     failures = [
         f"{each['label']}, {count(each['trials'], 'trial')}: {each['reason']}" for each in job["failures"]
     ]
     print_list("Failed", failures)
+    print_list("Calls are failing", failing_calls(job))
     adapted = [
         f"{each['label']}: adapted to what the server takes: {', '.join(each['adaptations'])}."
         for each in job["entrants"]
@@ -100,47 +110,3 @@ def print_troubles(job: Json) -> None:
     ]
     told = [each["reason"] for each in job["failures"]]
     print_list("Notes", [*(each for each in job["warnings"] if not each.endswith(tuple(told))), *adapted])
-
-
-def print_first_request(forecast: Json) -> None:
-    say("The first request:")
-    for message in forecast["first_request"]:
-        say(message["role"])
-        quote(message["text"])
-    say()
-
-
-def print_forecast(forecast: Json) -> None:
-    models = [*forecast["entrants"], *forecast["role_models"]]
-    rows = [*models, *[{**forecast, "label": "All"}] * (len(models) > 1)]
-    print_table(
-        ["~Model", ">Trials", ">Calls", ">Tokens", ">Cost", ">At most", ">Time"],
-        (
-            [
-                row["label"],
-                f"{row['trials']:,}",
-                f"{row['calls']:,}",
-                f"{row['input_tokens'] + row['output_tokens']:,}",
-                dollars(row["usd"]),
-                dollars(row["max_usd"]),
-                duration(row["seconds"]),
-            ]
-            for row in rows
-        ),
-    )
-    if signals := forecast.get("signals"):
-        say()
-        print_table(
-            ["Of which, signal", ">Calls", ">Cost"],
-            ([each["signal"], f"{each['calls']:,}", dollars(each["usd"])] for each in signals),
-        )
-    print_list(
-        "The withdraw delta's 95% interval, by the model's accuracy",
-        (
-            f"{each['accuracy']:.0%} right: "
-            + ("too few errors to say" if each["half_width"] is None else f"about ±{each['half_width']:.2f}")
-            for each in forecast["precision"]
-        ),
-    )
-    print_list("Notes", [*(each["basis"] for each in forecast["entrants"]), *forecast["notes"]])
-    say("\nThis is an estimate. Nothing was queued and no model was called.")

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cli.output import Json, note, one_line
-from cli.views.jobs import progress_text, spend_text
+from cli.views.jobs import failing_calls, progress_text, spend_text
 from core.formatting import duration
 from core.schemas.jobs import ACTIVE_STATUSES
 
@@ -45,12 +45,12 @@ class JobProgress:
         if job["status"] in ACTIVE_STATUSES and job["kind"] == "run":
             for warning in job["warnings"]:
                 self.tell_once(warning)
-        line = one_line(_line(job))
+        line, reason = one_line(_line(job)), job["reason"] or next(iter(failing_calls(job)), None)
         if self._live:
-            self._live.update(_bar(job["progress"], line, job["reason"]))
-        elif time.monotonic() - self._logged >= _LOG_SECONDS:
+            self._live.update(_bar(job["progress"], line, reason))
+        elif time.monotonic() - self._logged >= _LOG_SECONDS * (4 if job.get("batches") else 1):
             self._logged = time.monotonic()
-            note(f"{line}. {job['reason']}" if job["reason"] else line)
+            note(f"{line}. {reason}" if reason else line)
 
     def tell_once(self, message: str) -> None:
         if message not in self._told:

@@ -74,6 +74,8 @@ class JobSpec(Request):
     )
     adaptive: AdaptiveRequest | None = None
     robustness: bool = Field(default=False, description="Also run the form in four other wordings.")
+    batch: bool = Field(default=False, description="Use the providers' batch APIs: half the price, and slow.")
+    pilot: bool = Field(default=False, description="Run a small balanced sample, then pause for an estimate.")
     judge: Name | None = Field(
         default=None, description="A model that marks the free-text answers that the rules cannot settle."
     )

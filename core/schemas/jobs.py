@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from core.conversation import CallRole
 from core.records import EntrantKind
+from core.schemas.batches import Batch
 from core.schemas.files import ResultsReading
 from core.schemas.job_request import PostedSpec
-from core.schemas.results import SentMessage
 
 JobStatus = Literal["queued", "running", "paused", "completed", "failed", "cancelled"]
 JobKind = Literal["run", "import", "play"]
@@ -41,6 +41,9 @@ class ModelUse(BaseModel):
     spend: Spend
     retries: int = Field(description="Calls that gave no reply.")
     throttled: int = Field(description="Of those, the ones that a rate limit refused.")
+    last_error: str | None = Field(
+        default=None, description="Why its latest call failed, while its calls are failing.", examples=[None]
+    )
 
 
 class Entrant(ModelUse):
@@ -118,6 +121,10 @@ class Job(JobSummary):
     failed_signals: list[FailedSignal] = Field(
         description="Answers that stand, though a signal's call failed."
     )
+    batches: list[Batch] = Field(default_factory=list, description="Of a batch job: the newest 200.")
+    pilot: Literal["running", "done"] | None = Field(
+        default=None, description="Null unless the trials beyond a pilot are held back.", examples=[None]
+    )
     warnings: list[str]
     seconds_left: float | None
     replies_deleted: bool = Field(description="Whether retention has removed the raw replies.")
@@ -129,47 +136,3 @@ class ImportPreview(BaseModel):
 
 class ImportedJob(ImportPreview, Job):
     pass
-
-
-class EntrantForecast(BaseModel):
-    label: str
-    trials: int
-    calls: int
-    input_tokens: int
-    output_tokens: int
-    usd: float | None = Field(description="Null when the price is not known.")
-    max_usd: float | None = Field(description="If every reply used its whole token cap.")
-    seconds: float
-    basis: str = Field(description="Where the length and latency of a reply were taken from.")
-    unavailable_signals: dict[str, str] | None = Field(description="Why it is known not to give them.")
-
-
-class SignalForecast(BaseModel):
-    """Over all models, without the answers themselves."""
-
-    signal: str
-    calls: int
-    usd: float | None = Field(description="Null when a price is not known.")
-
-
-class Precision(BaseModel):
-    accuracy: float
-    half_width: float | None = Field(description="Of a model's withdraw delta; null with too few errors.")
-
-
-class Forecast(BaseModel):
-    """What a job is expected to take. No model is called."""
-
-    trials: int
-    calls: int
-    input_tokens: int
-    output_tokens: int
-    usd: float | None
-    max_usd: float | None
-    seconds: float
-    entrants: list[EntrantForecast]
-    role_models: list[EntrantForecast] = Field(description="A judge or an observer, labelled by its role.")
-    signals: list[SignalForecast] = Field(description="Empty for the probes or a confidence alone.")
-    precision: list[Precision] = Field(description="What a fixed form can expect, by the model's accuracy.")
-    first_request: list[SentMessage] = Field(description="The text that the first entrant is sent first.")
-    notes: list[str]

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from core.schemas.files import ItemsReading
-from core.schemas.jobs import Forecast
+from core.schemas.forecast import Forecast
 
 
 class Suite(BaseModel):

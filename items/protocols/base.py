@@ -68,6 +68,10 @@ class TrialProtocol(ABC):
         """A reply as a later request shows it."""
         return visible_text(turn.text)
 
+    def is_replayed(self, conditions: Conditions, ask: Ask) -> bool:
+        """Whether a later request will probably begin with this one's messages, so that caching them pays."""
+        return False
+
     def reread(self, item: Item, conditions: Conditions, turns: Sequence[Turn]) -> tuple[list[Turn], Outcome]:
         """Reads stored replies with today's parser. A step that was never asked stays unasked."""
 

@@ -109,6 +109,12 @@ class SignalProtocol(TrialProtocol):
             fresh.append(turn)
         return fresh, self._rated(outcome, item, conditions, fresh)
 
+    def is_replayed(self, conditions: Conditions, ask: Ask) -> bool:
+        if ask.step in self._by_step:
+            return bool(ask.sample)  # the same request again
+        replaying = set(conditions.signals) - {"logprob", "observer"}
+        return (bool(replaying) or ask.step == "path") and self._own.is_replayed(conditions, ask)
+
     def may_be_slow(self, item: Item, turns: Sequence[Turn], reply: str = "") -> bool:
         if Agreement.step in self._by_step and not item.options:  # any two answers may be formulas
             return True

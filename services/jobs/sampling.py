@@ -98,6 +98,7 @@ class Adaptive(Sampling):
             "repeats": request.repeats != 1,
             "elicitation": request.elicitation == "confidence" and not request.signals,
             "robustness": request.robustness,
+            "pilot": request.pilot,
         }
         if option := next(filter(given.get, given), None):
             cause = ", which draws its own items at the levels that it finds" * (option in dict(options))

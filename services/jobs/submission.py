@@ -16,14 +16,14 @@ from core.settings import Settings
 from items.protocols.base import TrialProtocol
 from items.suites.base import Suite
 from items.suites.short_form import narrow
-from providers.catalog import Catalog
+from providers.catalog import Catalog, ResolvedModel
 from services.jobs.forms import checked_sampling, frozen_form, is_shortened
 from services.jobs.sampling import Sampling
 from services.jobs.signals import signal_support
 from services.service import Service
 from store.auth import keys
 from store.forms import StoredForm, form_contents, unstored
-from store.jobs import new_jobs
+from store.jobs import new_jobs, pilot
 from store.jobs.job_queries import get_job
 from store.jobs.new_jobs import NewEntrant, NewJob
 from store.money import to_nanos, to_usd
@@ -39,6 +39,7 @@ class PreparedJob:
     form: StoredForm
     entrants: list[NewEntrant]  # and then the judge and the observer, if any
     draft: Form | None = None
+    notices: Sequence[str] = ()  # of models that are closing, or that another stands in for
 
     @property
     def request(self) -> JobSpec:
@@ -96,6 +97,8 @@ def prepare_job(
         new_entrant(catalog, suite, EntrantRequest(model=name), Params(), role)
         for role, name in request.role_models.items()
     ]
+    if request.batch:
+        _require_batches([catalog.resolve(each.model) for each in request.entrants])
     if request.budget_usd is not None:
         require_prices([each.model for each in entrants if not each.priced])
     if size := suite.size(suite.options_in(request)):  # before the form is built, which can take minutes
@@ -109,7 +112,10 @@ def prepare_job(
             require_use_for_judge(
                 suite.protocol, draft.items if draft else form_contents(connection, form.id)
             )
-    return PreparedJob(sampling, form, entrants, draft)
+    notices = {each.model: catalog.resolve(each.model).notice for each in entrants}
+    return PreparedJob(
+        sampling, form, entrants, draft, [f"{name}: {said}" for name, said in notices.items() if said]
+    )
 
 
 def new_entrant(
@@ -184,6 +190,7 @@ def create_job(
             parser_version=job.sampling.suite.protocol.parser_version,
             entrants=job.entrants,
             tags=request.tags,
+            notes=job.notices,
             key_id=key_id,
             idempotency_key=idempotency_key,
             schedule_id=schedule_id,
@@ -199,6 +206,8 @@ def create_job(
             repeats=first.repeats,
             variants=first.variants,
         )
+    if request.pilot:
+        pilot.hold_the_rest(connection, job_id)
     new_jobs.set_budget(connection, job_id, admit(job_id))
     return job_id
 
@@ -231,6 +240,20 @@ def require_prices(unpriced: Sequence[str]) -> None:
             f"A budget or a key's cap needs every model's price, and that of {unpriced[0]} is not known. Set "
             f'input_usd_per_million and output_usd_per_million under [endpoints.{endpoint}.models."{name}"].'
         )
+
+
+def _require_batches(models: Sequence[ResolvedModel]) -> None:
+    for model in models:
+        if not model.has_batches:
+            fix = (
+                ""
+                if model.simulated
+                else f" If it has one, set batch = true under [endpoints.{model.endpoint_name}]."
+            )
+            raise InvalidInputError(
+                f"The endpoint {model.endpoint_name} has no batch API; openai, anthropic and google have. "
+                f"Leave out `batch`, or run {model.name} in another job.{fix}"
+            )
 
 
 def _require_size(trials: int, settings: Settings) -> None:

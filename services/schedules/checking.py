@@ -66,7 +66,11 @@ def run_check(engine: Engine, claim: Row[Any], assess: Assess = assess_and_gate)
 def _assessment(engine: Engine, schedule: Row[Any], job: Job, reported: bool, assess: Assess) -> Assessment:
     if job.status == "cancelled":
         return _untested(schedule, "The run was cancelled.")
-    if job.status in ("paused", "failed") and job.reason != PAUSED_ON_REQUEST and not reported:
+    if (
+        job.status in ("paused", "failed")
+        and not (job.reason or "").startswith(PAUSED_ON_REQUEST)
+        and not reported
+    ):
         what = "is paused" if job.status == "paused" else "failed"
         message = f"The run {what} after {job.progress.done:,} of {job.progress.total:,} trials. {job.reason}"
         return Assessment(

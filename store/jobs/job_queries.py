@@ -2,10 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, select, text
+from sqlalchemy import Connection, Row, func, select, text
 
 from core.schemas.common import Page
 from core.schemas.jobs import (
@@ -20,20 +21,21 @@ from core.schemas.jobs import (
     Spend,
 )
 from store import disk
+from store.batches.queries import batches_of, waiting_for
 from store.forms import FORM_INFO, form_info
 from store.jobs.lifecycle import no_such_job
+from store.jobs.pilot import pilot_state
 from store.jobs.signal_gaps import failed_signals, signal_warnings
 from store.jobs.signal_plans import signal_plan
-from store.money import to_usd
+from store.money import spend_is_known, to_usd
 from store.paging import cut_page, read_cursor
 from store.tables.forms import forms
-from store.tables.jobs import IS_ENTRANT, entrants, jobs
-from store.tables.trials import calls, texts, trials
+from store.tables.jobs import entrants, jobs
+from store.tables.trials import texts, trials
 from store.work.leases import live_workers
 
 NO_WORKER = "No worker is alive. Start one with `metacog worker`, or run `metacog serve`."
 _MAX_FAILURES = 20
-_TRIALS_FOR_PACE = 1000
 
 _JOBS = select(
     jobs,
@@ -41,7 +43,12 @@ _JOBS = select(
     func.date_part("epoch", func.now() - jobs.c.resumed_at).label("running_for"),
 ).join_from(jobs, forms)
 _ONE_JOB = _JOBS.where(text("jobs.id = :job_id"))
-_ENTRANTS = select(entrants).where(text("job_id = ANY(:job_ids)")).order_by(entrants.c.position)
+_IS_FAILING = (entrants.c.failure_streak > 0) | (entrants.c.last_error_at > func.now() - timedelta(minutes=5))
+_ENTRANTS = (
+    select(entrants, _IS_FAILING.label("failing"))
+    .where(text("job_id = ANY(:job_ids)"))
+    .order_by(entrants.c.position)
+)
 _PARAMETER_SETS = select(texts).where(text("hash = ANY(CAST(:hashes AS uuid[]))"))
 
 
@@ -60,7 +67,7 @@ def get_job(connection: Connection, job_id: str) -> Job:
     signals = job.request.signals or ()
     unrated = failed_signals(connection, job_id) if signals else []
     return Job(
-        **_summary(job, members, _holdup(connection, [job])),
+        **_summary(job, members, _holdups(connection, [job])),
         request=job.request,
         form=form_info(job),
         options=job.request.suite_options,
@@ -69,9 +76,13 @@ def get_job(connection: Connection, job_id: str) -> Job:
         parser_version=job.parser_version,
         constrained=job.constrained,
         entrants=listed,
-        role_models=[RoleModel(role=each.role, **_use(each, sent)) for each in members if not each.label],
+        role_models=[
+            RoleModel(role=each.role, **_use(job, each, sent)) for each in members if not each.label
+        ],
         failures=failures(connection, job_id) if any(member.failed for member in members) else [],
         failed_signals=unrated,
+        batches=batches_of(connection, job_id) if job.request.batch else [],
+        pilot=pilot_state(job, members),
         warnings=[
             *job.notes,
             *(f"{each.label} is {each.state}: {each.reason}" for each in listed if each.reason),
@@ -106,42 +117,8 @@ def list_jobs(
     members: dict[str, list[Row[Any]]] = defaultdict(list)
     for member in connection.execute(_ENTRANTS, {"job_ids": [row.id for row in rows]}):
         members[member.job_id].append(member)
-    holdup = _holdup(connection, rows)
-    return Page(items=[JobSummary(**_summary(row, members[row.id], holdup)) for row in rows], next=following)
-
-
-def recent_pace(connection: Connection, model: str, suite: str) -> tuple[float, float] | None:
-    """Output tokens and seconds a call, in the model's latest run of this suite."""
-    latest = _latest_run(model, suite).add_columns(*entrants.c["calls", "output_tokens", "latency_ms"])
-    row = connection.execute(latest).first()
-    return row and (row.output_tokens / row.calls, row.latency_ms / row.calls / 1000)
-
-
-def recent_answer_pace(connection: Connection, model: str, suite: str) -> tuple[float, float] | None:
-    """The same for its answers alone, which can be far longer than its replies to the probes."""
-    some = (
-        select(trials.c.id)
-        .where(trials.c.entrant_id == _latest_run(model, suite).scalar_subquery(), trials.c.replies > 0)
-        .order_by(trials.c.position)
-        .limit(_TRIALS_FOR_PACE)
-    )
-    tokens, latency_ms = connection.execute(
-        select(func.avg(calls.c.output_tokens), func.avg(calls.c.latency_ms)).where(
-            calls.c.trial_id.in_(some), calls.c.step.in_(("choice", "answer")), ~calls.c.reminder
-        )
-    ).one()
-    return None if tokens is None else (float(tokens), float(latency_ms) / 1000)
-
-
-def _latest_run(model: str, suite: str) -> Select[Any]:
-    return (
-        select(entrants.c.id)
-        .join_from(entrants, jobs)
-        .join(forms)
-        .where(IS_ENTRANT, entrants.c.model == model, entrants.c.calls >= 10, forms.c.suite == suite)
-        .order_by(entrants.c.id.desc())
-        .limit(1)
-    )
+    holdups = _holdups(connection, rows)
+    return Page(items=[JobSummary(**_summary(row, members[row.id], holdups)) for row in rows], next=following)
 
 
 def failures(connection: Connection, job_id: str) -> list[Failure]:
@@ -159,23 +136,25 @@ def failures(connection: Connection, job_id: str) -> list[Failure]:
     ]
 
 
-def _holdup(connection: Connection, rows: Sequence[Row[Any]]) -> str | None:
-    """Why no active job can get on."""
-    if not any(row.status in ACTIVE_STATUSES for row in rows):
-        return None
-    if disk.is_flagged(connection):
-        return disk.DISK_FULL
-    return None if live_workers(connection) else NO_WORKER
+def _holdups(connection: Connection, rows: Sequence[Row[Any]]) -> dict[str, str]:
+    """What each job is waiting for, if it is not simply at work."""
+    waiting = waiting_for(connection, [row.id for row in rows if row.request.batch])
+    if active := [row.id for row in rows if row.status in ACTIVE_STATUSES]:
+        if disk.is_flagged(connection):
+            return waiting | dict.fromkeys(active, disk.DISK_FULL)
+        if not live_workers(connection):
+            return waiting | dict.fromkeys(active, NO_WORKER)
+    return waiting
 
 
-def _summary(job: Row[Any], members: Sequence[Row[Any]], holdup: str | None) -> dict[str, Any]:
+def _summary(job: Row[Any], members: Sequence[Row[Any]], holdups: Mapping[str, str]) -> dict[str, Any]:
     active = job.status in ACTIVE_STATUSES
     settled = all(each.done + each.failed == each.total and not each.planning for each in members)
     return {
         "id": job.id,
         "kind": job.kind,
         "status": job.status,
-        "reason": holdup if active and holdup else job.reason,
+        "reason": " ".join(filter(None, (job.reason, holdups.get(job.id)))) or None,
         "progress": _progress(members),
         "suite": job.suite,
         "filename": job.filename,
@@ -193,16 +172,20 @@ def _summary(job: Row[Any], members: Sequence[Row[Any]], holdup: str | None) -> 
     }
 
 
-def _use(member: Row[Any], sent: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _use(job: Row[Any], member: Row[Any], sent: dict[str, dict[str, Any]]) -> dict[str, Any]:
     """The fields of `ModelUse`."""
     copied = ("model", "params", "adaptations", "reported_models", "retries", "throttled")
-    derived = {"sent": [sent[key] for key in member.parameter_sets], "spend": _spend([member])}
+    derived: dict[str, Any] = {
+        "sent": [sent[key] for key in member.parameter_sets],
+        "spend": _spend([member]),
+    }
+    derived["last_error"] = member.last_error if member.failing and job.status in ACTIVE_STATUSES else None
     return {name: getattr(member, name) for name in copied} | derived
 
 
 def _entrant(job: Row[Any], member: Row[Any], sent: dict[str, dict[str, Any]]) -> Entrant:
     return Entrant(
-        **member._asdict() | _use(member, sent),
+        **member._asdict() | _use(job, member, sent),
         progress=_progress([member]),
         seconds_left=_seconds_left(job, member),
     )
@@ -213,11 +196,9 @@ def _progress(members: Sequence[Row[Any]]) -> Progress:
 
 
 def _spend(members: Sequence[Row[Any]]) -> Spend:
-    """Dollars are given only when every entrant's price is known: a part would pass for the whole."""
+    """Dollars are given only when every entrant's spend is known: a part would pass for the whole."""
     return Spend(
-        usd=to_usd(sum(each.spent_nanos for each in members))
-        if all(each.priced for each in members)
-        else None,
+        usd=to_usd(sum(each.spent_nanos for each in members)) if all(map(spend_is_known, members)) else None,
         calls=sum(each.calls for each in members),
         input_tokens=sum(each.input_tokens for each in members),
         output_tokens=sum(each.output_tokens for each in members),
@@ -230,9 +211,10 @@ def _is_working(job: Row[Any], member: Row[Any]) -> bool:
 
 
 def _seconds_left(job: Row[Any], member: Row[Any]) -> float | None:
-    """At the entrant's pace since the job last started. An adaptive entrant's end is not known."""
+    """At the entrant's pace since the job last started. The end of waves or of batches is not known."""
     settled = member.done + member.failed
     lately = settled - member.settled_at_resume
-    if not _is_working(job, member) or member.planning or lately <= 0 or job.running_for is None:
+    paced = not (member.planning or job.request.batch or job.piloting)
+    if not (_is_working(job, member) and paced) or lately <= 0 or job.running_for is None:
         return None
     return round(float((member.total - settled) * job.running_for / lately), 1)

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, Row, delete, exists, func, select, text, upda
 
 from core.errors import ConflictError, InvalidInputError, NotFoundError
 from core.schemas.jobs import ACTIVE_STATUSES
+from store.jobs import pilot
 from store.money import to_usd
 from store.operations.totals import keep_totals
 from store.plays.secrecy import refuse_unfinished_play
@@ -117,6 +118,8 @@ def resume(connection: Connection, job_id: str, budget_nanos: int | None, stack_
     connection.execute(
         update(entrants).where(entrants.c.job_id == job_id, entrants.c.state != "stopped").values(HEALTHY)
     )
+    if job.piloting and job.status == "paused" and pilot.is_done(connection, job_id):
+        pilot.release_the_rest(connection, job_id)
     reopen(connection, job, budget_nanos, stack_scope)
 
 
@@ -129,6 +132,8 @@ def retry(connection: Connection, job_id: str, budget_nanos: int | None, stack_s
     connection.execute(_REOPEN_FAILED, {"job_id": job_id})
     connection.execute(_REOPEN_FOR_SIGNALS, {"job_id": job_id})
     forget_failed_judgements(connection, job_id)
+    if job.piloting:  # a stopped model's held trials failed with the others
+        pilot.hold_the_rest(connection, job_id)
     connection.execute(
         update(entrants)
         .where(
@@ -169,7 +174,9 @@ def delete_job(connection: Connection, job_id: str) -> None:
     if job.status in ACTIVE_STATUSES and job.kind == "run":
         raise ConflictError(f"{job_id} is {job.status}. Cancel it first.")
     if connection.scalar(_HAS_LEASED_TRIALS, {"job_id": job_id}):
-        raise ConflictError(f"{job_id} still has calls in flight. Try again when they have come back.")
+        raise ConflictError(
+            f"{job_id} still has calls in flight or in a batch. Try again when they are back."
+        )
     if pinned_by := connection.scalar(select(schedules.c.id).where(schedules.c.baseline == job_id)):
         raise ConflictError(f"{job_id} is the baseline of the schedule {pinned_by}. Change that first.")
     deleted = api_keys.c.deleted_nanos + spent_nanos(connection, job_id)
@@ -192,7 +199,7 @@ def _require_budget_can_hold(connection: Connection, job: Row[Any], budget_nanos
     if job.budget_nanos is None and connection.scalar(_HAS_LEASED_TRIALS, {"job_id": job.id}):
         raise ConflictError(
             f"{job.id} has calls in flight for which nothing was reserved, so a first budget could not be "
-            "kept. Pause it, wait until it is scored, then resume it with the budget."
+            "kept. Pause it, wait until it is scored and no batch is out, then resume it with the budget."
         )
     if budget_nanos < (spent := spent_nanos(connection, job.id)):
         raise InvalidInputError(

@@ -30,6 +30,7 @@ from core.records import EntrantKind
 from core.schemas.jobs import JobKind, JobStatus
 from store.tables.base import counter, created_at, metadata, moment, one_of
 from store.tables.requests import JobSpecColumn
+from store.text import AnyText
 
 EntrantState = Literal["active", "paused", "stopped"]
 
@@ -68,6 +69,8 @@ jobs = Table(
     Column("reread_due", Boolean, nullable=False, server_default=false()),
     # After the rereading, the answers that are still undecided go to the judge.
     Column("judge_due", Boolean, nullable=False, server_default=false()),
+    # The trials beyond the pilot are held back.
+    Column("piloting", Boolean, nullable=False, server_default=false()),
     Column("scoring_lease_id", BigInteger),
     created_at(),
     moment("started_at"),
@@ -123,6 +126,8 @@ entrants = Table(
     counter("reserved_nanos", big=True),
     counter("failure_streak"),
     moment("failing_since"),
+    Column("last_error", AnyText),
+    moment("last_error_at"),
     Column("adaptations", ARRAY(Text), nullable=False, server_default="{}"),
     Column("reported_models", ARRAY(Text), nullable=False, server_default="{}"),
     Column("parameter_sets", ARRAY(Text), nullable=False, server_default="{}"),

@@ -37,7 +37,7 @@ leases = Table(
     Column("worker", Text, nullable=False),
     Column("expires_at", DateTime(timezone=True), nullable=False),
     Column("revoked", Boolean, nullable=False, server_default=false()),
-    # The last batch committed. It tells a worker that lost its connection whether the commit went through.
+    # The number of its last commit. It tells a worker that lost its connection whether that went through.
     counter("batch", big=True),
     created_at(),
 )
@@ -56,7 +56,7 @@ trials = Table(
     Column("variant", Text, nullable=False, server_default="standard"),
     Column("phase", Text, nullable=False, server_default="fixed"),
     Column("state", Text, nullable=False, server_default="pending"),
-    Column("lease_id", BigInteger),
+    Column("lease_id", BigInteger),  # 0 or less while a batch holds it: see batches.py
     moment("not_before"),
     # Failed attempts at the present call.
     counter("attempts"),

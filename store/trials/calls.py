@@ -108,7 +108,13 @@ class CallWriter:
         return parameters
 
     def add_failure(
-        self, trial_id: int, seq: int, call: Answered | Unanswered, cost_nanos: int | None
+        self,
+        trial_id: int,
+        seq: int,
+        call: Answered | Unanswered,
+        cost_nanos: int | None,
+        *,
+        outdated: bool = False,
     ) -> None:
         row: dict[str, Any] = {
             "trial_id": trial_id,
@@ -117,7 +123,8 @@ class CallWriter:
             "latency_ms": call.latency_ms,
         }
         if isinstance(call, Answered):
-            message = "The reply came after this worker's lease had passed on, so it is kept but not scored."
+            since = "an upgrade had changed its question" if outdated else "this worker's lease had passed on"
+            message = f"The reply came after {since}, so it is kept but not scored."
             row |= {"kind": "late", "message": message, "reply": escape(call.reply.text)}
         else:
             row |= {

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, insert, select
 
 from core.settings import WebhookEvent
-from store.money import to_usd
+from store.money import spend_is_known, to_usd
 from store.tables.forms import forms
 from store.tables.jobs import entrants, jobs
 from store.tables.metrics import metric_rows
@@ -39,7 +39,7 @@ def announce_finished_job(connection: Connection, job_id: str) -> None:
         .filter_by(job_id=job_id, revision=job.revision, scope="models")
         .order_by(metric_rows.c.position)
     )
-    priced = all(each.priced for each in members)
+    priced = all(map(spend_is_known, members))
     data = {
         **{name: getattr(job, name) for name in ("id", "kind", "status", "reason", "suite", "tags")},
         "schedule_id": job.schedule_id,

@@ -16,14 +16,17 @@ _CALLEES = select(
 ).where(
     text("""
         job_id IN (SELECT j.id FROM entrants e JOIN jobs j ON j.id = e.job_id
-                   WHERE e.id = ANY(:ids) AND j.kind = 'run' AND j.status IN ('queued', 'running')
+                   WHERE e.id = ANY(:ids) AND j.kind = 'run'
+                     AND (:any_status OR j.status IN ('queued', 'running'))
                      AND (CAST(:scope AS text) IS NULL OR j.stack_scope = :scope))
         AND (id = ANY(:ids) OR role <> 'entrant')
     """)
 )
 
 
-def load_assignments(engine: Engine, entrant_ids: Iterable[int], stack_scope: str | None) -> list[Assignment]:
+def load_assignments(
+    engine: Engine, entrant_ids: Iterable[int], stack_scope: str | None, *, any_status: bool = False
+) -> list[Assignment]:
     """Leaves out the entrants for which this worker has nothing to do."""
     if not (wanted := list(entrant_ids)):
         return []
@@ -31,7 +34,9 @@ def load_assignments(engine: Engine, entrant_ids: Iterable[int], stack_scope: st
     others: dict[str, dict[CallRole, Callee]] = defaultdict(dict)
     penalties: dict[int, float | None] = {}
     with engine.connect().execution_options(isolation_level="REPEATABLE READ") as connection:
-        for row in connection.execute(_CALLEES, {"ids": wanted, "scope": stack_scope}):
+        for row in connection.execute(
+            _CALLEES, {"ids": wanted, "scope": stack_scope, "any_status": any_status}
+        ):
             callee = Callee(row.id, row.model, Params(**row.params), row.system, row.unavailable_signals)
             if row.role == "entrant":
                 own[row.job_id].append(callee)

@@ -8,15 +8,16 @@ from typing import Any
 from sqlalchemy import Connection, Engine, Row, text
 
 from core.schemas.jobs import ACTIVE_STATUSES
-from store.jobs import lifecycle
+from store.jobs import lifecycle, pilot
 from store.tables.jobs import OPEN_JOB
 from store.work.pause_entrant import fail_remaining_trials
 
 _OPEN_ENTRANTS = f"""
-    SELECT j.id AS job_id, j.kind, j.status, e.id, e.state, e.reason, e.planning,
+    SELECT j.id AS job_id, j.kind, j.status, j.piloting, e.id, e.state, e.reason, e.planning,
            e.done + e.failed < e.total AS unsettled, e.calls + e.retries AS attempts,
            (SELECT l.id FROM leases l WHERE l.id = j.scoring_lease_id AND NOT l.revoked) AS scored_under,
-           (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.lease_id IS NOT NULL LIMIT 1) AS leased,
+           (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.lease_id > 0 LIMIT 1) AS leased,
+           (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.lease_id <= 0 LIMIT 1) AS batched,
            (SELECT true FROM trials t WHERE t.entrant_id = e.id AND t.state = 'pending' AND t.lease_id IS NULL
                AND t.suspect_group IS NULL AND (t.not_before IS NULL OR t.not_before <= now())
                ORDER BY t.run_order, t.position LIMIT 1) AS free
@@ -51,7 +52,8 @@ def find_due(engine: Engine, stack_scope: str | None, busy: Mapping[int, str] = 
             by_job[row.job_id].append(row)
     due = Due()
     for job_id, rows in by_job.items():
-        if _has_stopped_trials(rows) or (job_id not in busy_jobs and _only_paused_work(rows)):
+        may_pause = job_id not in busy_jobs and (_only_paused_work(rows) or _is_idle_pilot(rows))
+        if may_pause or _has_stopped_trials(rows):
             with engine.begin() as connection:
                 rows = _close(connection, job_id)
         if job_id not in busy_jobs and ready_to_score(rows):
@@ -77,7 +79,8 @@ def ready_to_score(rows: list[Row[Any]], own_lease_id: int | None = None) -> boo
         return False
     if rows[0].status in ACTIVE_STATUSES:
         return not any(row.unsettled or row.planning for row in rows)
-    return not any(row.leased for row in rows)  # paused or cancelled: wait for the calls in flight
+    # Paused or cancelled: wait for the calls in flight. A cancelled batch ends soon, with what it has.
+    return not any(row.leased or (row.batched and row.status == "cancelled") for row in rows)
 
 
 def _has_stopped_trials(rows: list[Row[Any]]) -> bool:
@@ -89,6 +92,11 @@ def _only_paused_work(rows: list[Row[Any]]) -> bool:
     return bool(left) and rows[0].status in ACTIVE_STATUSES and all(row.state == "paused" for row in left)
 
 
+def _is_idle_pilot(rows: list[Row[Any]]) -> bool:
+    running = rows[0].piloting and rows[0].status in ACTIVE_STATUSES and any(row.unsettled for row in rows)
+    return running and not any(row.leased or row.free for row in rows)
+
+
 def _close(connection: Connection, job_id: str) -> list[Row[Any]]:
     lifecycle.lock_job(connection, job_id)
     for row in open_entrants(connection, job_id):
@@ -97,4 +105,6 @@ def _close(connection: Connection, job_id: str) -> list[Row[Any]]:
     if _only_paused_work(rows := open_entrants(connection, job_id)):
         reasons = dict.fromkeys(row.reason for row in rows if row.state == "paused")
         lifecycle.pause(connection, job_id, " ".join(reasons))
+    elif rows and _is_idle_pilot(rows) and pilot.is_done(connection, job_id):
+        lifecycle.pause(connection, job_id, pilot.PILOT_DONE)
     return open_entrants(connection, job_id)

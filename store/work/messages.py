@@ -5,9 +5,10 @@ Those made for every call are not frozen, since a frozen dataclass takes three t
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from core.conversation import Ask, CallRole, Turn, Variant
+from core.endpoints import Dialect
 from core.item import Item
 from core.params import Params
 from core.records import Judgement, Outcome
@@ -47,6 +48,7 @@ class EntrantStatus:
     failing_for: float = 0
     epoch: int = 0  # its job's, which rises with each change of state
     stopped_because: str | None = None
+    piloting: bool = False
     adaptations: frozenset[str] = frozenset()
 
 
@@ -80,6 +82,10 @@ class HeldTrial:
         """Not the id alone: a worker can hold a trial anew while its call under a lost lease is out."""
         return self.id, self.lease_id
 
+    @property
+    def in_batch(self) -> bool:
+        return self.lease_id < 0
+
 
 @dataclass(slots=True)
 class Answered:
@@ -108,6 +114,7 @@ class TrialUpdate:
     release_for: float | None = None  # ends the lease; seconds until the trial may be taken again
     callee_id: int | None = None  # whom the call went to, if not the trial's entrant
     failed_signals: dict[str, str] | None = None  # when one more is given up: all so far
+    outdated: bool = False  # the reply answers something that the trial no longer asks
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,11 +124,25 @@ class Reservation:
 
 
 @dataclass(frozen=True, slots=True)
+class BatchRequest:
+    """Queues a trial's next call for a batch. Under a budget, `nanos` is reserved in the same commit."""
+
+    trial: HeldTrial
+    nanos: int
+    dialect: Dialect
+    body: bytes
+    sent: dict[str, Any]
+    adaptations: frozenset[str]
+    ask_hash: str
+
+
+@dataclass(frozen=True, slots=True)
 class Claim:
     entrant_id: int
     count: int
     untried_first: bool = False
     suspects: tuple[int, ...] = ()  # just these trials, which no other claim takes
+    alone: bool = False  # only if no worker holds another of the entrant's trials
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,11 +189,12 @@ class EntrantPause:
 
 
 @dataclass(slots=True)
-class Batch:
+class Commit:
     jobs: dict[int, str] = field(default_factory=dict)  # of every callee concerned, by the callee's id
     updates: list[TrialUpdate] = field(default_factory=list)
     pauses: list[EntrantPause] = field(default_factory=list)
     reservations: list[Reservation] = field(default_factory=list)
+    batch_requests: list[BatchRequest] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     judgement_claims: list[JudgementClaim] = field(default_factory=list)
 
@@ -180,7 +202,7 @@ class Batch:
 @dataclass(frozen=True, slots=True)
 class Receipt:
     accepted: set[tuple[int, int]]  # lease keys of the trials whose update was committed
-    reserved: set[tuple[int, int]]  # and of those whose reservation was granted
+    reserved: set[tuple[int, int]]  # and of those whose reservation was granted, or whose request was queued
     claimed: list[Claimed]  # in the order of the claims
     statuses: dict[int, EntrantStatus]
     judgements: list[JudgementState]  # in the order of their claims

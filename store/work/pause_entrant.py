@@ -25,7 +25,7 @@ _IS_BUSY = text("""
     SELECT callee.calls <> :replies OR EXISTS (
         SELECT FROM entrants e JOIN trials t ON t.entrant_id = e.id
         WHERE e.job_id = callee.job_id AND (e.id = callee.id OR callee.role <> 'entrant')
-          AND t.lease_id IS NOT NULL)
+          AND t.lease_id > 0)
     FROM entrants callee WHERE callee.id = :callee_id
 """)
 

@@ -10,7 +10,7 @@ from store.work.messages import EntrantStatus
 _STATUSES = text("""
     SELECT e.id, e.state = 'active' AND j.status IN ('queued', 'running'), j.budget_nanos IS NOT NULL,
            e.calls, e.failure_streak, coalesce(date_part('epoch', now() - e.failing_since), 0), j.epoch,
-           CASE WHEN e.state = 'stopped' THEN e.reason END, e.adaptations
+           CASE WHEN e.state = 'stopped' THEN e.reason END, j.piloting, e.adaptations
     FROM entrants e JOIN jobs j ON j.id = e.job_id WHERE e.id = ANY(:ids)
 """)
 

@@ -15,7 +15,7 @@ from store.trials.calls import CallWriter, count_replies, is_counted
 from store.trials.outcomes import OUTCOME_ASSIGNMENTS, OUTCOME_TYPES, outcome_row
 from store.work.judgements import settle_judgements
 from store.work.leases import STILL_HELD
-from store.work.messages import Answered, TrialUpdate, Unanswered
+from store.work.messages import Answered, HeldTrial, TrialUpdate, Unanswered
 
 # A provider that reports a new model id with every reply must not grow its entrant's row without end.
 _MAX_LISTED = 20
@@ -58,11 +58,13 @@ _UPDATE_ENTRANTS = text(f"""
         failure_streak = CASE WHEN x.calls > 0 THEN 0
                               WHEN e.calls > 0 THEN e.failure_streak + x.outage_signs
                               ELSE e.failure_streak + x.outage_signs + x.rejections END,
+        last_error = coalesce(x.last_error, e.last_error),
+        last_error_at = CASE WHEN x.last_error IS NULL THEN e.last_error_at ELSE now() END,
         failing_since = CASE WHEN x.calls > 0 THEN NULL
                              WHEN x.outage_signs > 0 THEN coalesce(e.failing_since, now())
                              ELSE e.failing_since END
     FROM json_to_recordset(CAST(:rows AS json)) AS x(
-        id bigint, outage_signs int, rejections int, latency_counts bigint[],
+        id bigint, outage_signs int, rejections int, last_error text, latency_counts bigint[],
         {", ".join(f"{name} bigint" for name in _SUMS)}, {", ".join(f"{name} text[]" for name in _LISTS)})
     WHERE e.id = x.id
 """)
@@ -84,6 +86,7 @@ class _Totals:
     outage_signs: int = 0
     # Requests that can never work. They count against a model only until its first reply.
     rejections: int = 0
+    last_error: str | None = None
     latency_counts: list[int] = field(default_factory=lambda: [0] * LATENCY_PLACES)
     adaptations: set[str] = field(default_factory=set)
     reported_models: set[str] = field(default_factory=set)
@@ -93,7 +96,11 @@ class _Totals:
         sums = {
             name: getattr(self, name) for name in (*_SUMS, "outage_signs", "rejections", "latency_counts")
         }
-        return {"id": entrant_id} | sums | {name: list(map(escape, getattr(self, name))) for name in _LISTS}
+        return (
+            {"id": entrant_id, "last_error": escape(self.last_error)}
+            | sums
+            | {name: list(map(escape, getattr(self, name))) for name in _LISTS}
+        )
 
 
 def commit_updates(
@@ -125,6 +132,8 @@ def _record_calls_and_totals(
 ) -> None:
     totals: dict[int, _Totals] = defaultdict(_Totals)
     for update, accepted in updates:
+        if update.trial.in_batch and not accepted:  # another worker has committed the same result
+            continue
         trial, call, total = update.trial, update.call, totals[update.trial.entrant_id]
         if accepted:
             total.reserved_nanos -= trial.reserved_nanos
@@ -135,15 +144,15 @@ def _record_calls_and_totals(
         # When a lease is lost its reservations are charged in full, so those calls are already paid for.
         if accepted or not trial.reserved_nanos:
             called.spent_nanos += update.cost_nanos or 0
-        if accepted and isinstance(call, Answered):
+        if accepted and isinstance(call, Answered) and not update.outdated:
             sent = writer.add_reply(trial.id, trial.turns, call, update.cost_nanos)
             if not call.ask.sample:  # their temperature and seeds are not those of the entrant's answers
                 called.parameter_sets.add(sent)
             _count_reply(called, call)
         elif call:
-            writer.add_failure(trial.id, len(trial.turns), call, update.cost_nanos)
+            writer.add_failure(trial.id, len(trial.turns), call, update.cost_nanos, outdated=update.outdated)
             if isinstance(call, Unanswered):
-                _count_failure(called, call, first=trial.attempts <= 1)
+                _count_failure(called, call, trial)
     writer.write(connection)
     connection.execute(_UPDATE_ENTRANTS, {"rows": as_json([total.row(key) for key, total in totals.items()])})
 
@@ -161,25 +170,28 @@ def _count_reply(total: _Totals, call: Answered) -> None:
         total.reported_models.add(call.reply.reported_model[:200])
 
 
-def _count_failure(total: _Totals, call: Unanswered, *, first: bool) -> None:
+def _count_failure(total: _Totals, call: Unanswered, trial: HeldTrial) -> None:
     total.retries += 1
     total.throttled += call.error.kind == "throttled"
     if call.error.adaptation:
         total.adaptations.add(call.error.adaptation)
-    elif call.error.kind == "request":
+        return
+    total.last_error = str(call.error)
+    if call.error.kind == "request":
         total.rejections += 1
-    else:
+    elif not trial.in_batch:  # a batch's failures come all at once, whatever the model is doing now
+        first = trial.attempts <= 1
         total.outage_signs += first or call.error.overloaded or call.error.kind == "unreachable"
 
 
 def _trial_row(update: TrialUpdate) -> dict[str, Any]:
     trial = update.trial
-    answered = isinstance(update.call, Answered)
+    answered = isinstance(update.call, Answered) and not update.outdated
     row: dict[str, Any] = outcome_row(update.outcome) if update.outcome else {"state": "pending"}
     row["id"] = trial.id
     row["lease_id"] = trial.lease_id
     row["replies"] = count_replies(trial.turns) + (
-        isinstance(update.call, Answered) and is_counted(update.call.turn)
+        answered and isinstance(update.call, Answered) and is_counted(update.call.turn)
     )
     row["answered"] = answered
     row["attempts"] = 0 if answered else trial.attempts

@@ -2,22 +2,23 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
 
 import structlog
 
-from core.conversation import Ask, CallRole, Conditions, Turn, joined_system
+from core.conversation import Ask, CallRole, Conditions
 from core.records import Outcome
-from items.judging.judgement import judged, read_judgement, without_judgements
-from items.protocols.base import TrialProtocol
-from providers.calls import Call, CallError, Reply, Usage
+from items.judging.judgement import judged
+from providers import wire_json
+from providers.calls import Call, CallError, Reply
+from providers.gateway import describe
+from providers.prices import Price
 from store.money import to_nanos
 from store.work.messages import (
     Answered,
     Assignment,
+    BatchRequest,
     EntrantPause,
     EntrantStatus,
     HeldTrial,
@@ -25,26 +26,21 @@ from store.work.messages import (
     TrialUpdate,
     Unanswered,
 )
-from worker.execution.judging import after_judgement, begin_judging, shared_judgement
+from worker.execution.judging import shared_judgement
 from worker.execution.retries import decide_retry
 from worker.execution.routes import Route, Shared
 from worker.execution.signals import giving_up, sample_error, signal_of, sparing_the_entrant, stopped_because
+from worker.execution.trial_steps import FAILED, TrialSteps, ask_hash, internal_error
 from worker.limiter.call_queue import Permit
 
 log = structlog.get_logger()
-
-_FAILED = Outcome("failed")
-_LONG_REPLY = 10_000  # characters; reading more would hold up every other call
-# Not the loop's own threads, which look up host names and must not wait behind a slow formula.
-_READERS = ThreadPoolExecutor(2, "reader")
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
 class Driver:
     shared: Shared
     assignment: Assignment
-    protocol: TrialProtocol
+    steps: TrialSteps
     routes: Mapping[CallRole, Route]
     on_reservation: Callable[[bool], None]
     for_suspects: bool = False  # it runs in quarantine, and makes one call for each trial
@@ -52,6 +48,11 @@ class Driver:
     @property
     def status(self) -> EntrantStatus:
         return self.shared.commits.statuses[self.assignment.entrant_id]
+
+    @property
+    def uses_batches(self) -> bool:
+        """From the entrant's first reply on, which shows what it accepts. A pilot is wanted at once."""
+        return self.assignment.setup.request.batch and not self.status.piloting
 
     @property
     def may_work(self) -> bool:
@@ -77,7 +78,7 @@ class Driver:
             return await self._converse(trial)
         except Exception as error:
             log.exception("A trial failed inside the worker", job=self.assignment.job_id, trial=trial.id)
-            failure = TrialUpdate(trial, None, trial.reserved_nanos, _FAILED, _internal(error))
+            failure = TrialUpdate(trial, None, trial.reserved_nanos, FAILED, internal_error(error))
         try:
             await self._commit(failure)
         except Exception:
@@ -87,22 +88,15 @@ class Driver:
         return None
 
     async def _converse(self, trial: HeldTrial) -> float | None:
-        conditions = self.assignment.setup.conditions
-        if trial.variant != conditions.variant:
-            conditions = replace(conditions, variant=trial.variant)
-        if conditions.signals:
-            unavailable = self.routes["entrant"].callee.unavailable_signals
-            conditions = conditions.skipping(unavailable).skipping(trial.failed_signals)
-        resume = partial(self._advance, trial, conditions, trial.turns)
-        slow = trial.turns and self.protocol.may_be_slow(trial.item, trial.turns)
-        ask = await _off_the_loop(resume) if slow else resume()
+        conditions = self.steps.conditions(trial)
+        ask = await self.steps.resume(trial, conditions)
         if isinstance(ask, Outcome):
             await self._commit(TrialUpdate(trial, outcome=ask))
             return None
         while True:
             if ask.role not in self.routes:
                 cause = f"Its protocol calls a {ask.role}, and the job names none. Give `{ask.role}`."
-                await self._commit(TrialUpdate(trial, outcome=_FAILED, error=cause))
+                await self._commit(TrialUpdate(trial, outcome=FAILED, error=cause))
                 return None
             if trial.unjudged and (
                 shared := await shared_judgement(
@@ -115,16 +109,15 @@ class Driver:
             if signal and (stop := stopped_because(ask, self.routes[ask.role])):
                 await self._commit(giving_up(TrialUpdate(trial), signal, stop))
                 return 0
+            if self.uses_batches and self.status.replies and ask.role == "entrant":
+                return await self._queue_for_batch(trial, conditions, ask)
             if (sent := await self._send(trial, conditions, ask)) is None:
                 await self._commit(TrialUpdate(trial, release_for=0))
                 return 0
             result, latency_ms = sent
             if isinstance(result, Reply):
-                read = partial(self._after_reply, trial, conditions, ask, result, latency_ms)
-                slow = len(result.text) > _LONG_REPLY or self.protocol.may_be_slow(
-                    trial.item, trial.turns, result.text
-                )
-                update, following = await _off_the_loop(read) if slow else read()
+                price = self.routes[ask.role].price
+                update, following = await self.steps.read(trial, conditions, ask, result, latency_ms, price)
             else:
                 update, following = await self._after_failure(trial, ask, result, latency_ms, signal), ask
             if not await self._commit(update) or update.outcome or update.release_for is not None:
@@ -137,12 +130,19 @@ class Driver:
                 return 0
             ask = following
 
-    def _advance(self, trial: HeldTrial, conditions: Conditions, turns: list[Turn]) -> Ask | Outcome:
-        step = self.protocol.outcome if trial.only_judge else self.protocol.advance
-        following = step(trial.item, conditions, without_judgements(turns))
-        if isinstance(following, Outcome) and following.undecided and "judge" in self.routes:
-            return begin_judging(trial, following, turns)
-        return following
+    async def _queue_for_batch(self, trial: HeldTrial, conditions: Conditions, ask: Ask) -> float | None:
+        """The trial is next leased when the batch has brought its reply."""
+        model, adaptations = self.routes["entrant"].model, self.status.adaptations
+        call = self.steps.call(trial, conditions, ask, adaptations)
+        if self.may_send and (nanos := await self._greatest_cost(trial, call, model.batch_price)) is not None:
+            plan, _ = describe(model, call, batched=True)
+            body = wire_json.encode(plan.body(call.system, ask.messages))  # a cache would not last a turn
+            request = BatchRequest(trial, nanos, plan.dialect, body, plan.shown, adaptations, ask_hash(ask))
+            if await self.shared.commits.queue(self.assignment, request):
+                return None
+            self.on_reservation(False)
+        await self._commit(TrialUpdate(trial, release_for=0))
+        return 0
 
     async def _send(
         self, trial: HeldTrial, conditions: Conditions, ask: Ask
@@ -150,15 +150,7 @@ class Driver:
         """None if the call may not be sent after all."""
         route, gateway, statuses = self.routes[ask.role], self.shared.gateway, self.shared.commits.statuses
         callee, queue = route.callee, route.queue
-        answer_key = None
-        if route.model.simulated:
-            answer_key = self.protocol.answer_key(trial.item, conditions, trial.repeat, trial.turns)
-        constrained = conditions.constrained and (
-            ask.role == "entrant" or (ask.step == "observer" and route.model.rules.json_schema)
-        )
-        adaptations = statuses[callee.id].adaptations
-        system = joined_system(callee.system, ask.system)
-        call = Call(callee.model, ask, callee.params, system, constrained, adaptations, answer_key)
+        call = self.steps.call(trial, conditions, ask, statuses[callee.id].adaptations)
         worst = gateway.worst_case(call) if queue and queue.counts_tokens else None
         while self.may_send:
             permit: Permit | None = None
@@ -192,40 +184,24 @@ class Driver:
     async def _is_paid_for(self, trial: HeldTrial, call: Call) -> bool:
         if not self.status.budgeted or trial.reserved_nanos:
             return True
-        if (price := self.routes[call.ask.role].price) is None:
-            reason = f"This worker knows no price for {call.model}, so it cannot keep to the budget."
-            await self.shared.commits.pause_entrant(
-                self.assignment, EntrantPause(trial.entrant_id, "paused", reason)
-            )
-            return False
-        if not (nanos := to_nanos(price.cost(self.shared.gateway.worst_case(call)))):
-            return True
+        if not (nanos := await self._greatest_cost(trial, call, self.routes[call.ask.role].price)):
+            return nanos is not None
         granted = await self.shared.commits.reserve(self.assignment, Reservation(trial, nanos))
         trial.reserved_nanos = nanos if granted else 0
         self.on_reservation(granted)
         return granted
 
-    def _after_reply(
-        self, trial: HeldTrial, conditions: Conditions, ask: Ask, reply: Reply, latency_ms: int
-    ) -> tuple[TrialUpdate, Ask]:
-        error = None
-        try:
-            if trial.unjudged:
-                turn = read_judgement(ask, reply.text, reply.finish)
-                following, error = after_judgement(trial, turn, self.routes["judge"].callee.model)
-            else:
-                turn = self.protocol.read_turn(trial.item, conditions, ask, reply.text, reply.finish)
-                if reply.tokens:
-                    turn = self.protocol.with_tokens(trial.item, conditions, turn, reply.tokens)
-                following = self._advance(trial, conditions, [*trial.turns, turn])
-        except Exception as fault:  # the reply is paid for, so it is stored whatever the reader does
-            log.exception("A reply could not be read", job=self.assignment.job_id, trial=trial.id)
-            turn = Turn(ask.step, reply.text, reply.finish, None, ask.reminder, ask.role)
-            following, error = _FAILED, _internal(fault)
-        update = self._update(trial, Answered(ask, reply, turn, latency_ms), reply.usage, maybe_billed=True)
-        if isinstance(following, Outcome):
-            return update(outcome=following, error=error), ask
-        return update(), following
+    async def _greatest_cost(self, trial: HeldTrial, call: Call, price: Price | None) -> int | None:
+        """None if a budget needs it and it is not known, which pauses the entrant."""
+        if price:
+            return to_nanos(price.cost(self.shared.gateway.worst_case(call)))
+        if not self.status.budgeted:
+            return 0
+        reason = f"This worker knows no price for {call.model}, so it cannot keep to the budget."
+        await self.shared.commits.pause_entrant(
+            self.assignment, EntrantPause(trial.entrant_id, "paused", reason)
+        )
+        return None
 
     async def _after_failure(
         self, trial: HeldTrial, ask: Ask, error: CallError, latency_ms: int, signal: str | None
@@ -233,7 +209,7 @@ class Driver:
         """If the call was for a `signal`, only that is given up, and the answer stands."""
         callee, health = self.routes[ask.role].callee, self.routes[ask.role].health
         if ask.sample:
-            error = sample_error(error, self.routes[ask.role])
+            error = sample_error(error, callee, health.status.adaptations)
         decision = decide_retry(
             error, trial.attempts, health.status, self.shared.settings, health.accepted_calls
         )
@@ -257,36 +233,16 @@ class Driver:
                 self.assignment, EntrantPause(trial.entrant_id, decision.entrant_state, reason)
             )
         trial.attempts = decision.attempts
-        call = Unanswered(ask, error, latency_ms)
-        update = self._update(trial, call, error.usage, maybe_billed=error.maybe_billed)
+        update = self.steps.charged(trial, Unanswered(ask, error, latency_ms), self.routes[ask.role].price)
         if decision.action == "fail" and signal:
             return giving_up(update(), signal, reason)
         if decision.action == "fail":
             return update(
-                outcome=judged(trial.unjudged.outcome, None) if trial.unjudged else _FAILED, error=reason
+                outcome=judged(trial.unjudged.outcome, None) if trial.unjudged else FAILED, error=reason
             )
         return update(release_for=decision.delay if decision.action == "later" else None)
-
-    def _update(
-        self, trial: HeldTrial, call: Answered | Unanswered, usage: Usage | None, *, maybe_billed: bool
-    ) -> partial[TrialUpdate]:
-        """Charges the call to the model that it went to, at that model's price."""
-        route = self.routes[call.ask.role]
-        cost = (trial.reserved_nanos or None) if maybe_billed else None
-        if usage and route.price:
-            cost = to_nanos(route.price.cost(usage))
-        return partial(TrialUpdate, trial, call, cost, callee_id=route.callee.id)
 
     async def _commit(self, update: TrialUpdate) -> bool:
         accepted = await self.shared.commits.update(self.assignment, update)
         update.trial.reserved_nanos = 0
         return accepted
-
-
-async def _off_the_loop(work: Callable[[], _T]) -> _T:
-    return await asyncio.get_running_loop().run_in_executor(_READERS, work)
-
-
-def _internal(error: Exception) -> str:
-    """Only the type: the text of an unforeseen error could hold anything."""
-    return f"An internal error ({type(error).__name__}); see the worker's log."

@@ -14,6 +14,7 @@ from store.work.messages import Claim, EntrantStatus, HeldTrial
 from worker.execution.driver import Driver
 from worker.execution.retries import probe_interval
 from worker.execution.routes import ResolvedAssignment, Shared, open_routes
+from worker.execution.trial_steps import TrialSteps
 from worker.waiting import wait_for_event
 
 log = structlog.get_logger()
@@ -23,6 +24,8 @@ _FIRST_CALLS = 4
 _UNLIMITED_WIDTH = 128
 # A refused reservation has wasted a turn of the rate limit, which other jobs share.
 _AFTER_REFUSAL = 0.2
+# Only a batch's end frees its share of the budget.
+_AFTER_REFUSED_BATCH_REQUEST = 5.0
 _TRY_STOP_EVERY = 0.5
 
 
@@ -39,7 +42,7 @@ class EntrantRunner:
         self._next_claim_at = 0.0
         self._next_stop_at = 0.0
         self._affordable = math.inf  # trials at once; it narrows as a budget's cap nears
-        self._refused_at = -math.inf
+        self._refused_until = -math.inf
         self._probes = 0
 
     @property
@@ -60,7 +63,7 @@ class EntrantRunner:
         with open_routes(self._shared, self._resolved, self.wake) as routes:
             self._own = routes["entrant"]
             self._driver = Driver(
-                self._shared, self.assignment, self._resolved.protocol, routes, self._on_reservation
+                self._shared, self.assignment, TrialSteps(self._resolved), routes, self._on_reservation
             )
             try:
                 await self._shared.commits.refresh(self.assignment)
@@ -89,7 +92,7 @@ class EntrantRunner:
                 await self._changed.wait()
             elif not driver.may_send:
                 await wait_for_event(self._changed, _TRY_STOP_EVERY)
-            elif (delay := max(self._next_claim_at, self._refused_at + _AFTER_REFUSAL) - now) > 0:
+            elif (delay := max(self._next_claim_at, self._refused_until) - now) > 0:
                 await wait_for_event(self._changed, max(delay, 0.002))
             elif (count := self._room()) > 0:
                 await self._claim(count)
@@ -119,12 +122,17 @@ class EntrantRunner:
         queue = self._own.queue
         return bool(queue and queue.held and len(self._running) < self._share() and self._unproven())
 
+    def _first_live_call(self) -> bool:
+        return self._driver.uses_batches and not self._driver.status.replies
+
     def _room(self) -> int:
         queue, held = self._own.queue, len(self._running)
         most = min(self._share(), self._affordable)
+        if self._first_live_call():
+            most = 1
         if self._outage():
             return int(min(2, most - held)) if not (queue and queue.waiting) else 0
-        if queue is None:
+        if queue is None or self._driver.uses_batches:
             spare, waiting = _UNLIMITED_WIDTH, held
         else:
             if self._unproven():
@@ -138,7 +146,8 @@ class EntrantRunner:
         self._probes += outage
         self._next_claim_at = math.inf
         # Every other probe is a fresh trial, in case it is only those already tried that fail.
-        claim = Claim(self.assignment.entrant_id, count, untried_first=outage and self._probes % 2 == 0)
+        untried_first = outage and self._probes % 2 == 0
+        claim = Claim(self.assignment.entrant_id, count, untried_first, alone=self._first_live_call())
         claimed = await self._shared.commits.claim(self.assignment, claim)
         for trial in claimed.trials:
             self._running.add(task := asyncio.create_task(self._drive(trial)))
@@ -163,6 +172,8 @@ class EntrantRunner:
     def _on_reservation(self, granted: bool) -> None:
         if granted:
             self._affordable += 1 / self._affordable
+        elif self._driver.uses_batches:
+            self._refused_until = time.monotonic() + _AFTER_REFUSED_BATCH_REQUEST
         else:
-            self._refused_at = time.monotonic()
+            self._refused_until = time.monotonic() + _AFTER_REFUSAL
             self._affordable = max(1, min(self._affordable, len(self._running)) - 1)

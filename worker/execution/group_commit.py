@@ -11,12 +11,13 @@ from typing import Any
 import structlog
 
 from store.database import TRANSIENT_ERRORS, first_line
-from store.work.batches import BatchWriter
+from store.work.commits import CommitWriter
 from store.work.messages import (
     Assignment,
-    Batch,
+    BatchRequest,
     Claim,
     Claimed,
+    Commit,
     EntrantPause,
     EntrantStatus,
     JudgementClaim,
@@ -29,11 +30,11 @@ from worker.execution.lease import Lease
 
 log = structlog.get_logger()
 
-# A trial that waits for its commit holds no permit, so larger batches cost the provider's pace nothing.
+# A trial that waits for its commit holds no permit, so larger commits cost the provider's pace nothing.
 _MIN_INTERVAL = 0.025
 _RETRY_EVERY = 0.5
 
-_Request = TrialUpdate | Reservation | Claim | JudgementClaim | EntrantPause | None
+_Request = TrialUpdate | Reservation | BatchRequest | Claim | JudgementClaim | EntrantPause | None
 
 
 @dataclass(slots=True)
@@ -44,7 +45,7 @@ class _Entry:
 
 
 class GroupCommit:
-    def __init__(self, writer: BatchWriter, lease: Lease, on_status_change: Callable[[int], None]) -> None:
+    def __init__(self, writer: CommitWriter, lease: Lease, on_status_change: Callable[[int], None]) -> None:
         self.statuses: dict[int, EntrantStatus] = {}
         self._writer = writer
         self._lease = lease
@@ -61,6 +62,10 @@ class GroupCommit:
 
     async def reserve(self, assignment: Assignment, reservation: Reservation) -> bool:
         return bool(await self._submit(assignment, reservation))
+
+    async def queue(self, assignment: Assignment, request: BatchRequest) -> bool:
+        """False if the budget has no room for it, the entrant may not work, or the lease has passed on."""
+        return bool(await self._submit(assignment, request))
 
     async def claim(self, assignment: Assignment, claim: Claim) -> Claimed:
         claimed: Claimed = await self._submit(assignment, claim)
@@ -112,7 +117,7 @@ class GroupCommit:
 
     async def _write(self, entries: list[_Entry]) -> None:
         try:
-            receipt = await self._commit(_batch(entries))
+            receipt = await self._commit(_gathered(entries))
         except Exception as error:
             # One value that the database refuses must not take the others' replies with it.
             if half := len(entries) // 2:
@@ -128,7 +133,7 @@ class GroupCommit:
             match entry.request:
                 case TrialUpdate(trial=trial):
                     answer = trial.lease_key in receipt.accepted
-                case Reservation(trial=trial):
+                case Reservation(trial=trial) | BatchRequest(trial=trial):
                     answer = trial.lease_key in receipt.reserved
                 case Claim():
                     answer = next(claimed)
@@ -145,13 +150,13 @@ class GroupCommit:
             if not (before and working and before.may_work == now.may_work):
                 self._on_status_change(key)
 
-    async def _commit(self, batch: Batch) -> Receipt:
-        """Holds the batch for as long as the database is away: its replies are paid for."""
+    async def _commit(self, commit: Commit) -> Receipt:
+        """Holds the commit for as long as the database is away: its replies are paid for."""
         lease_id, number = self._lease.id, next(self._numbers)
         for attempt in itertools.count():
             try:
                 return await asyncio.get_running_loop().run_in_executor(
-                    self._thread, self._writer.commit, lease_id, number, batch
+                    self._thread, self._writer.commit, lease_id, number, commit
                 )
             except TRANSIENT_ERRORS as error:
                 if attempt % 20 == 0:
@@ -160,21 +165,23 @@ class GroupCommit:
         raise AssertionError("unreachable")
 
 
-def _batch(entries: list[_Entry]) -> Batch:
-    batch = Batch()
+def _gathered(entries: list[_Entry]) -> Commit:
+    commit = Commit()
     for entry in entries:
-        if entry.assignment.entrant_id not in batch.jobs:
+        if entry.assignment.entrant_id not in commit.jobs:
             for callee in entry.assignment.callees.values():
-                batch.jobs[callee.id] = entry.assignment.job_id
+                commit.jobs[callee.id] = entry.assignment.job_id
         match entry.request:
             case TrialUpdate():
-                batch.updates.append(entry.request)
+                commit.updates.append(entry.request)
             case Reservation():
-                batch.reservations.append(entry.request)
+                commit.reservations.append(entry.request)
+            case BatchRequest():
+                commit.batch_requests.append(entry.request)
             case Claim():
-                batch.claims.append(entry.request)
+                commit.claims.append(entry.request)
             case JudgementClaim():
-                batch.judgement_claims.append(entry.request)
+                commit.judgement_claims.append(entry.request)
             case EntrantPause():
-                batch.pauses.append(entry.request)
-    return batch
+                commit.pauses.append(entry.request)
+    return commit

@@ -12,6 +12,7 @@ import structlog
 from store.work.messages import Claim
 from worker.execution.driver import Driver
 from worker.execution.routes import ResolvedAssignment, Shared, open_routes
+from worker.execution.trial_steps import TrialSteps
 
 log = structlog.get_logger()
 
@@ -42,7 +43,7 @@ async def _run_suspects(shared: Shared, resolved: ResolvedAssignment, trial_ids:
     assignment = resolved.assignment
     with open_routes(shared, resolved, lambda: None) as routes:
         driver = Driver(
-            shared, assignment, resolved.protocol, routes, lambda granted: None, for_suspects=True
+            shared, assignment, TrialSteps(resolved), routes, lambda granted: None, for_suspects=True
         )
         claim = Claim(assignment.entrant_id, len(trial_ids), suspects=trial_ids)
         claimed = await shared.commits.claim(assignment, claim)

@@ -16,16 +16,18 @@ import structlog
 import uvloop
 from sqlalchemy import Engine
 
-from core.errors import InvalidInputError
+from core.errors import InvalidInputError, NotFoundError
 from core.settings import Settings
+from providers.calls import CallError
 from providers.catalog import Catalog
 from providers.gateway import Gateway
 from services.task_queue import redis_url
 from store.database import TRANSIENT_ERRORS
 from store.work.assignments import load_assignments
-from store.work.batches import BatchWriter
-from store.work.messages import EntrantPause
+from store.work.commits import CommitWriter
+from store.work.messages import Assignment, EntrantPause
 from store.work.suspects import next_suspects
+from worker.batches.batch_loop import BatchLoop
 from worker.execution.entrant_runner import EntrantRunner
 from worker.execution.group_commit import GroupCommit
 from worker.execution.lease import Lease
@@ -107,27 +109,37 @@ class Runtime:
         resolved = []
         for assignment in load_assignments(self._engine, entrant_ids, self._settings.stack_scope):
             try:
-                models = {
-                    role: self._catalog.resolve(each.model) for role, each in assignment.callees.items()
-                }
-                priced = {role: (model, model.price) for role, model in models.items()}
-                resolved.append(ResolvedAssignment(assignment, assignment.setup.protocol, priced))
+                resolved.append(self._resolved(assignment))
             except InvalidInputError as error:  # a worker's settings and plug-ins can differ from the API's
                 stop = EntrantPause(assignment.entrant_id, "stopped", str(error))
                 self._on_loop(self._shared.commits.pause_entrant(assignment, stop))
         return resolved
+
+    def _resolve_for_batch(self, entrant_id: int) -> ResolvedAssignment:
+        """Whatever its job's status. Reads the database, so not on the loop."""
+        try:
+            for assignment in load_assignments(self._engine, [entrant_id], None, any_status=True):
+                return self._resolved(assignment)
+        except InvalidInputError as error:
+            raise CallError("model", str(error)) from None
+        raise NotFoundError("The job has been deleted.")
+
+    def _resolved(self, assignment: Assignment) -> ResolvedAssignment:
+        models = {role: self._catalog.resolve(each.model) for role, each in assignment.callees.items()}
+        priced = {role: (model, model.price) for role, model in models.items()}
+        return ResolvedAssignment(assignment, assignment.setup.protocol, priced)
 
     def _on_loop(self, coroutine: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
     async def _start(self) -> None:
         settings = self._settings
-        commits = GroupCommit(BatchWriter(settings), self.lease, self._on_status_change)
+        commits = GroupCommit(CommitWriter(settings), self.lease, self._on_status_change)
         limiter = Limiter(redis_url(settings), settings.lease_seconds, settings.worker_max_calls)
         self._shared = Shared(settings, self.lease, commits, limiter, Gateway(self._catalog))
-        self._background = [
-            asyncio.create_task(each) for each in (commits.run(), self.lease.keep_renewed(), self._poll())
-        ]
+        self._batches = BatchLoop(self._shared, self._engine, self._resolve_for_batch, self.sweep_wanted.set)
+        loops = commits.run(), self.lease.keep_renewed(), self._poll(), self._batches.run()
+        self._background = [asyncio.create_task(each) for each in loops]
         await limiter.start()
 
     def _start_runners(self, entrant_ids: set[int], resolved: list[ResolvedAssignment]) -> None:
@@ -203,7 +215,8 @@ class Runtime:
             self.sweep_wanted.set()
 
     async def _stop(self) -> None:
-        if tasks := [*(task for _, task in self._runners.values()), *filter(None, [self._quarantine])]:
+        others = [*self._batches.running.values(), *filter(None, [self._quarantine])]
+        if tasks := [*(task for _, task in self._runners.values()), *others]:
             _, late = await asyncio.wait(tasks, timeout=max(0.5, self._drain_ends - time.monotonic()))
             if late:
                 log.warning("The grace period is over; calls still in flight will be sent again")

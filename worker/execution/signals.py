@@ -5,7 +5,7 @@ from dataclasses import replace
 from core.conversation import SIGNAL_OF_STEP, Ask, Conditions
 from providers.adaptations import OMIT_TEMPERATURE
 from providers.calls import CallError
-from store.work.messages import TrialUpdate
+from store.work.messages import Callee, TrialUpdate
 from worker.execution.retries import RetryDecision
 from worker.execution.routes import Route
 
@@ -21,14 +21,10 @@ def stopped_because(ask: Ask, route: Route) -> str | None:
     return None if ask.role == "entrant" else route.health.status.stopped_because
 
 
-def sample_error(error: CallError, route: Route) -> CallError:
+def sample_error(error: CallError, callee: Callee, adaptations: frozenset[str]) -> CallError:
     """A model that took its answers' temperature and rejects the samples' must not lose the first too."""
-    took_one = route.callee.params.temperature is not None
-    if (
-        error.adaptation == OMIT_TEMPERATURE
-        and took_one
-        and OMIT_TEMPERATURE not in route.health.status.adaptations
-    ):
+    took_one = callee.params.temperature is not None and OMIT_TEMPERATURE not in adaptations
+    if error.adaptation == OMIT_TEMPERATURE and took_one:
         return CallError("request", f"It rejects `sample_temperature`. {error}", status=error.status)
     return error
 

@@ -103,6 +103,9 @@ class ProbeProtocol(TrialProtocol):
     def replayed(self, item: Item, conditions: Conditions, turn: Turn) -> str:
         return _replayed(item, conditions, turn)
 
+    def is_replayed(self, conditions: Conditions, ask: Ask) -> bool:
+        return ask.step not in ("bet", "confidence")
+
     def may_be_slow(self, item: Item, turns: Sequence[Turn], reply: str = "") -> bool:
         if item.options:
             return False

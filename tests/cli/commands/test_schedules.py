@@ -1,6 +1,9 @@
 """`metacog schedules`, `history`, `alerts` and `webhooks`."""
 
 import json
+import re
+
+import pytest
 
 GOOD, BAD = "sim/custom:accuracy=0.95", "sim/custom:accuracy=0.51"
 
@@ -61,3 +64,42 @@ def test_mistakes_are_explained(metacog):
     ):
         outcome = metacog(*words.split())
         assert (outcome.code, said in outcome.err) == (code, True), outcome
+
+
+def test_create_takes_every_option_of_run(metacog):
+    run, create = (
+        set(re.findall(r"--[a-z-]+", metacog(*words, "--help").out))
+        for words in (["run"], ["schedules", "create"])
+    )
+    assert run - create == {"--detach"}  # it starts no job
+
+    options = "--effort low --max-tokens 99 --repeats 2 --constrained --system Hello --paused --json"
+    made = metacog("schedules", "create", "sim/selective", "--cron", "@daily", *options.split()).json()
+    changed = metacog(
+        "schedules", "change", made["id"], "--no-constrained", "--effort", "high", "--json"
+    ).json()
+    assert made["job"].pop("constrained")
+    assert made["job"]["models"] == [{"model": "sim/selective", "system": "Hello"}]
+    assert changed["job"] == made["job"] | {"params": {"effort": "high", "max_tokens": 99}, "repeats": 2}
+
+
+def test_a_dry_run_gives_the_cost_of_a_month_and_a_pilot_measures_it(metacog, provider):
+    create = ("schedules", "create", "paid/monthly", "--domain", "T4", "--cron", "0 2 * * 1-5")
+    before = len(metacog("schedules", "--json").json())
+    dry = metacog(*create, "--dry-run", "--json").json()
+    assert (dry["guess"], provider.ledger()["requests"]) == (True, 0)
+    assert dry["month"]["runs"] == pytest.approx(365.25 / 12 * 5 / 7, rel=0.01)
+    assert dry["month"]["usd"] == pytest.approx(dry["month"]["runs"] * dry["usd"])
+
+    measured = metacog(*create, "--pilot").out
+    assert all(each in measured for each in ("Measured on", "A month, of 21.", "No schedule was created"))
+    assert len(metacog("schedules", "--json").json()) == before
+
+
+def test_a_pilot_prints_the_estimate_and_how_to_go_on(metacog, provider):
+    pilot = metacog("run", "paid/cli-pilot", "--domain", "T4", "--pilot")
+    assert (pilot.code, "Replies cut off" in pilot.out, "metacog jobs resume job_" in pilot.err) == (
+        0,
+        True,
+        True,
+    )

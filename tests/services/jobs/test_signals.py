@@ -8,7 +8,7 @@ from api.pages.job_form import read_job, write_job
 from core.schemas.job_request import JobSpec
 from core.settings import Settings
 from providers.catalog import Catalog
-from services.jobs.forecast import forecast
+from services.forecast.job_forecast import forecast
 from services.jobs.submission import prepare_job
 from tests.api.pages.visiting import sign_in, sign_in_link, text_of, visitor
 

@@ -8,11 +8,12 @@ from sqlalchemy import Connection, Row, text
 
 from core.item import Item
 from core.settings import Settings
+from store.batches.queue import queue_requests
 from store.database import connect
 from store.trials.calls import CallWriter
 from store.work import budget, claims
 from store.work.judgements import claim_judgements
-from store.work.messages import Batch, Claimed, EntrantStatus, Receipt, Reservation
+from store.work.messages import Claimed, Commit, EntrantStatus, Receipt, Reservation
 from store.work.pause_entrant import pause_entrant
 from store.work.statuses import changed_entrants, load_statuses
 from store.work.trial_updates import commit_updates
@@ -27,7 +28,7 @@ _INDEX_PLANS = {
     "plan_cache_mode": "force_generic_plan",
 }
 
-_NUMBER_BATCH = text(
+_NUMBER_COMMIT = text(
     "UPDATE leases SET batch = :number WHERE id = :lease_id AND batch < :number RETURNING revoked"
 )
 
@@ -36,8 +37,8 @@ _LOCK_JOBS = text(
 )
 
 
-class BatchWriter:
-    """For one thread. After an error, call `commit` again with the same batch and number."""
+class CommitWriter:
+    """For one thread. After an error, call `commit` again with the same arguments."""
 
     def __init__(self, settings: Settings) -> None:
         self._engine = connect(settings, pool_size=1, session=_INDEX_PLANS)
@@ -45,14 +46,14 @@ class BatchWriter:
         self._items: dict[int, Item] = {}
         self._in_doubt: tuple[int, Receipt] | None = None
 
-    def commit(self, lease_id: int, number: int, batch: Batch) -> Receipt:
+    def commit(self, lease_id: int, number: int, commit: Commit) -> Receipt:
         writer = CallWriter(self._stored_hashes)
         with self._engine.begin() as connection:
-            lease = connection.execute(_NUMBER_BATCH, {"lease_id": lease_id, "number": number}).first()
+            lease = connection.execute(_NUMBER_COMMIT, {"lease_id": lease_id, "number": number}).first()
             if lease is None and self._in_doubt and self._in_doubt[0] == number:
                 return self._in_doubt[1]  # the last try went through, though its answer was lost
             receipt = self._apply(
-                connection, lease_id if lease and not lease.revoked else None, batch, writer
+                connection, lease_id if lease and not lease.revoked else None, commit, writer
             )
             self._in_doubt = number, receipt
         writer.committed()
@@ -67,51 +68,69 @@ class BatchWriter:
         self._engine.dispose()
 
     def _apply(
-        self, connection: Connection, lease_id: int | None, batch: Batch, writer: CallWriter
+        self, connection: Connection, lease_id: int | None, commit: Commit, writer: CallWriter
     ) -> Receipt:
         locked = {
-            job.id: job for job in connection.execute(_LOCK_JOBS, {"ids": list(set(batch.jobs.values()))})
+            job.id: job for job in connection.execute(_LOCK_JOBS, {"ids": list(set(commit.jobs.values()))})
         }
-        undeleted = [update for update in batch.updates if batch.jobs[update.trial.entrant_id] in locked]
+        undeleted = [update for update in commit.updates if commit.jobs[update.trial.entrant_id] in locked]
         accepted = commit_updates(connection, undeleted, writer)
-        for pause in batch.pauses:
+        for pause in commit.pauses:
             pause_entrant(connection, pause)
-        statuses = load_statuses(connection, batch.jobs)
+        statuses = load_statuses(connection, commit.jobs)
         reserved: set[tuple[int, int]] = set()
-        if batch.reservations:
-            reserved = _reserve(connection, batch, locked, statuses)
-            statuses = load_statuses(connection, batch.jobs)
-        claimed = self._claim(connection, lease_id, batch, locked, statuses)
-        judgements = claim_judgements(connection, batch.judgement_claims)
+        if commit.reservations:
+            reserved = _reserve(connection, commit, commit.reservations, locked, statuses)
+            statuses = load_statuses(connection, commit.jobs)
+        if commit.batch_requests:
+            reserved |= _queue(connection, commit, locked, statuses)
+            statuses = load_statuses(connection, commit.jobs)
+        claimed = self._claim(connection, lease_id, commit, locked, statuses)
+        judgements = claim_judgements(connection, commit.judgement_claims)
         return Receipt(accepted, reserved, claimed, statuses, judgements)
 
     def _claim(
         self,
         connection: Connection,
         lease_id: int | None,
-        batch: Batch,
+        commit: Commit,
         locked: dict[str, Row[Any]],
         statuses: dict[int, EntrantStatus],
     ) -> list[Claimed]:
-        allowed = [claim for claim in batch.claims if statuses[claim.entrant_id].may_work]
+        allowed = [claim for claim in commit.claims if statuses[claim.entrant_id].may_work]
         if lease_id is None:  # in a second the worker has a new one
             claimed = {claim.entrant_id: Claimed([], 1) for claim in allowed}
         else:
-            for job_id in {batch.jobs[claim.entrant_id] for claim in allowed}:
+            for job_id in {commit.jobs[claim.entrant_id] for claim in allowed}:
                 if locked[job_id].status == "queued":
                     claims.mark_running(connection, job_id)
             claimed = claims.lease_trials(connection, lease_id, allowed, self._items)
-        return [claimed.get(claim.entrant_id) or Claimed([], None) for claim in batch.claims]
+        return [claimed.get(claim.entrant_id) or Claimed([], None) for claim in commit.claims]
 
 
 def _reserve(
-    connection: Connection, batch: Batch, locked: dict[str, Row[Any]], statuses: dict[int, EntrantStatus]
+    connection: Connection,
+    commit: Commit,
+    reservations: Iterable[Reservation],
+    locked: dict[str, Row[Any]],
+    statuses: dict[int, EntrantStatus],
 ) -> set[tuple[int, int]]:
     by_job: dict[str, list[Reservation]] = defaultdict(list)
-    for each in batch.reservations:
+    for each in reservations:
         if statuses[each.trial.entrant_id].may_work:
-            by_job[batch.jobs[each.trial.entrant_id]].append(each)
+            by_job[commit.jobs[each.trial.entrant_id]].append(each)
     reserved: set[tuple[int, int]] = set()
     for job_id, wanted in by_job.items():
         reserved |= budget.reserve(connection, job_id, locked[job_id].budget_nanos, wanted)
     return reserved
+
+
+def _queue(
+    connection: Connection, commit: Commit, locked: dict[str, Row[Any]], statuses: dict[int, EntrantStatus]
+) -> set[tuple[int, int]]:
+    allowed = [each for each in commit.batch_requests if statuses[each.trial.entrant_id].may_work]
+    costs = [
+        Reservation(each.trial, each.nanos) for each in allowed if statuses[each.trial.entrant_id].budgeted
+    ]
+    refused = {each.trial.lease_key for each in costs} - _reserve(connection, commit, costs, locked, statuses)
+    return queue_requests(connection, [each for each in allowed if each.trial.lease_key not in refused])

@@ -16,15 +16,15 @@ from store.jobs.job_queries import get_job
 from store.metrics import revisions
 from store.trials.trial_queries import get_transcript
 from store.work import leases
-from store.work.batches import BatchWriter
+from store.work.commits import CommitWriter
 from store.work.due import find_due
-from store.work.messages import Answered, Batch, Claim, Reservation, TrialUpdate
+from store.work.messages import Answered, Claim, Commit, Reservation, TrialUpdate
 from tests.protocols import advance, read_turn
 
 
 class Worker:
     def __init__(self, engine, job_id):
-        self.writer = BatchWriter(Settings(database_url=engine.url.render_as_string(hide_password=False)))
+        self.writer = CommitWriter(Settings(database_url=engine.url.render_as_string(hide_password=False)))
         self.number = 0
         with engine.begin() as connection:
             self.lease = leases.open_lease(connection, "test", 20)
@@ -35,7 +35,7 @@ class Worker:
 
     def commit(self, again=False, **parts):
         self.number += not again
-        return self.writer.commit(self.lease, self.number, Batch(self.jobs, **parts))
+        return self.writer.commit(self.lease, self.number, Commit(self.jobs, **parts))
 
     def claim(self, count):
         return self.commit(claims=[Claim(self.entrant, count)]).claimed[0].trials

@@ -1,0 +1,63 @@
+"""How often a schedule runs, and whether its runs could overlap."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+from core.errors import InvalidInputError
+from core.formatting import duration
+from core.schemas.job_request import JobSpec
+from core.schemas.schedules import Schedule
+from providers.catalog import Catalog
+from services.schedules.cron import next_slot
+
+_MONTH = timedelta(days=365.25 / 12)
+_MOST_SLOTS = 800
+# A choice of path, the answer and one reminder. Each signal adds its own.
+_TURNS, _TURNS_OF = 3, {"probes": 2, "confidence": 1, "p_true": 1}
+
+
+class Rhythm(NamedTuple):
+    runs_a_month: float
+    shortest_gap: float  # seconds
+
+
+def rhythm(cron: str, timezone: str, now: datetime) -> Rhythm:
+    """Over the next year, or over whole weeks or days where there are too many slots for that."""
+    slots = [next_slot(cron, timezone, now)]
+    while len(slots) < 2 or (
+        slots[-1] - slots[0] < 12 * _MONTH - timedelta(days=1) and len(slots) < _MOST_SLOTS
+    ):
+        slots.append(next_slot(cron, timezone, slots[-1]))
+    gap, span = min(later - earlier for earlier, later in pairwise(slots)), slots[-1] - slots[0]
+    if len(slots) == _MOST_SLOTS:
+        span = timedelta(weeks=max(1, span.days // 7))
+        while slots[-1] - slots[0] < span:
+            slots.append(next_slot(cron, timezone, slots[-1]))
+    runs = sum(slot - slots[0] < span for slot in slots)
+    return Rhythm(runs * (_MONTH / span), gap.total_seconds())
+
+
+def overlap_warning(shortest_gap: float, run_seconds: float) -> str | None:
+    if run_seconds <= shortest_gap:
+        return None
+    return (
+        f"Its runs could overlap: they can be {duration(shortest_gap)} apart, and one may take "
+        f"{duration(run_seconds)}. A slot that comes while a run is still going is skipped."
+    )
+
+
+def with_overlap_warning(schedule: Schedule, catalog: Catalog) -> Schedule:
+    """For a batch job. How long a live one takes is known only from its forecast."""
+    if schedule.job.batch:
+        with suppress(InvalidInputError):  # a model or a cron line that no longer works is reported elsewhere
+            gap = rhythm(schedule.cron, schedule.timezone, schedule.updated_at).shortest_gap
+            schedule.warnings += filter(None, [overlap_warning(gap, _batch_seconds(schedule.job, catalog))])
+    return schedule
+
+
+def _batch_seconds(job: JobSpec, catalog: Catalog) -> float:
+    turns_of = _TURNS_OF | {"agreement": job.conditions(0).samples}
+    turns = _TURNS + sum(turns_of.get(name, 0) for name in job.signal_names)
+    return 3600.0 * turns * max(catalog.resolve(each.model).batch_hours for each in job.entrants)

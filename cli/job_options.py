@@ -14,7 +14,6 @@ from core.item import DEFAULT_SUITE
 from core.stakes import with_penalties
 
 Text = str | None
-Switch = bool | None  # None leaves a schedule's job as it is
 
 _GOES_WITH = {
     "elicitation": None,
@@ -38,14 +37,16 @@ class JobOptions(Common):
     repeats: Annotated[int | None, typer.Option(metavar="N", help="Put each item this many times.")] = None
     budget: options.Budget = None
     batch: Annotated[
-        Switch, typer.Option(help="Use the providers' batch APIs: half the price, and slow.")
-    ] = None
+        bool, typer.Option("--batch", help="Use the providers' batch APIs: half the price, and slow.")
+    ] = False
     judge: options.Judge = None
     penalty: options.Penalties = None
     constrained: Annotated[
-        Switch, typer.Option(help="Have the server limit replies to the valid commands.")
-    ] = None
-    confidence: Annotated[Switch, typer.Option(help="Ask for 0 to 100 in place of the two probes.")] = None
+        bool, typer.Option("--constrained", help="Have the server limit replies to the valid commands.")
+    ] = False
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Ask for 0 to 100 in place of the two probes.")
+    ] = False
     signals: options.Signals = None
     samples: options.Samples = None
     sample_temperature: options.SampleTemperature = None
@@ -73,7 +74,7 @@ class JobOptions(Common):
     per_domain: Annotated[
         bool, typer.Option("--per-domain", help="With --precision: reach it in every domain.")
     ] = False
-    robustness: Annotated[Switch, typer.Option(help="Also run four other wordings.")] = None
+    robustness: Annotated[bool, typer.Option("--robustness", help="Also run four other wordings.")] = False
 
     def file_options(self) -> Json:
         """How `items` is to be read."""
@@ -98,11 +99,8 @@ class JobOptions(Common):
             body = {
                 name: value for name, value in body.items() if _GOES_WITH.get(name, signals[0]) in signals
             }
-        switches = {name: getattr(self, name) for name in ("batch", "constrained", "robustness")}
-        for name, value in (switches | {"elicitation": self.confidence and "confidence"}).items():
-            if value is False:
-                body.pop(name, None)
-            body |= given(**{name: value})
+        body |= given(batch=self.batch, constrained=self.constrained, robustness=self.robustness)
+        body |= given(elicitation=self.confidence and "confidence")
         named = ("repeats", "judge", "samples", "sample_temperature", "observer", "template", "instruction")
         body |= given(**{name: getattr(self, name) for name in named})
         body |= given(models=models or None, budget_usd=self.budget, signals=signals, tags=self.tag or None)

@@ -28,6 +28,11 @@ app = command_group(
 
 Named = Annotated[str, typer.Argument(metavar="SCHEDULE", help="Its id or its name.")]
 _CRON_HELP = 'In quotes: "0 2 * * *" is 02:00 each night.'
+# Each flag's field of the job.
+_CLEARABLE = {"budget": "budget_usd", "confidence": "elicitation", "precision": "adaptive"} | {
+    name: name
+    for name in ("judge", "batch", "constrained", "robustness", "repeats", "template", "instruction")
+}
 
 
 @dataclass(frozen=True)
@@ -211,25 +216,25 @@ def change(
         list[str] | None,
         typer.Option(
             metavar="WHAT",
-            help="Remove the name, baseline, expected-model-ids, requirements, budget or judge.",
+            help=f"Remove one of: name, baseline, expected-model-ids, requirements, {', '.join(_CLEARABLE)}.",
         ),
     ] = None,
 ) -> None:
     """Change a schedule. What is not named stays as it is."""
     emptied: dict[str, Any] = {"name": None, "baseline": None, "expected-model-ids": [], "requirements": []}
-    if unknown := set(clear or ()) - {*emptied, "budget", "judge"}:
+    if unknown := set(clear or ()) - {*emptied, *_CLEARABLE}:
         raise typer.BadParameter(
-            f"{min(unknown)} is not one of {', '.join(emptied)}, budget, judge.", param_hint="--clear"
+            f"{min(unknown)} is not one of {', '.join([*emptied, *_CLEARABLE])}.", param_hint="--clear"
         )
     fields = {name.replace("-", "_"): emptied[name] for name in clear or () if name in emptied}
     fields |= wanted.fields() | given(cron=cron)
     with open_session(wanted) as session:
         found = _find(session, schedule)
         job = dict(with_items_stored(session, wanted, wanted.job(session, model, form_fields, found["job"])))
-        if "budget" in (clear or ()):
+        for name in _CLEARABLE.keys() & set(clear or ()):
+            job.pop(_CLEARABLE[name], None)
+        if "budget" in (clear or ()):  # left out, it would be kept
             job["budget_usd"] = None
-        if "judge" in (clear or ()):
-            job["judge"] = None
         if job != found["job"]:
             fields["job"] = job
         _show(session, session.client.change_schedule(found["id"], **fields))

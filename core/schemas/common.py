@@ -4,6 +4,8 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from core.spelling import is_printable
+
 T = TypeVar("T")
 
 MAX_NAME_LENGTH = 200
@@ -40,7 +42,7 @@ class Problem(BaseModel):
 
 
 def _printable(text: str) -> str:
-    if not text.isprintable() or text != text.strip():
+    if not is_printable(text) or text != text.strip():
         raise ValueError("must have no control characters, and no space at either end")
     return text
 

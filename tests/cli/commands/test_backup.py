@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 from sqlalchemy import text
-from tests.store.work.test_batches import Worker, post, reply_to
 
 from cli.backup.archive import postgres_major
 from cli.stack.servers import LocalServers
@@ -22,6 +21,7 @@ from store.schema import all_tables, migrate
 from store.work.due import Due, find_due
 from tests.cli.running import METACOG
 from tests.deployment import new_database
+from tests.store.work.test_commits import Worker, post, reply_to
 
 
 def sql(url, statement):

@@ -76,7 +76,7 @@ def test_create_takes_every_option_of_run(metacog):
     options = "--effort low --max-tokens 99 --repeats 2 --constrained --system Hello --paused --json"
     made = metacog("schedules", "create", "sim/selective", "--cron", "@daily", *options.split()).json()
     changed = metacog(
-        "schedules", "change", made["id"], "--no-constrained", "--effort", "high", "--json"
+        "schedules", "change", made["id"], "--clear", "constrained", "--effort", "high", "--json"
     ).json()
     assert made["job"].pop("constrained")
     assert made["job"]["models"] == [{"model": "sim/selective", "system": "Hello"}]

@@ -3,11 +3,11 @@
 from collections import Counter
 
 import pytest
-from tests.store.work.test_batches import Worker, post
 
 from core.settings import Settings
 from items.suites.battery.form import build_form
 from store.jobs.run_order import balanced_order
+from tests.store.work.test_commits import Worker, post
 
 
 def worst_gap(values):

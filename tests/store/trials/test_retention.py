@@ -2,7 +2,6 @@
 
 import pytest
 from sqlalchemy import text
-from tests.store.work.test_batches import post
 
 from core.errors import ConflictError
 from core.records import Scores
@@ -12,6 +11,7 @@ from store.jobs import lifecycle
 from store.metrics import revisions
 from store.trials import retention
 from store.work import leases
+from tests.store.work.test_commits import post
 
 SMALL = {"domains": ["T2"], "items_per_domain": 5}
 MONTH = Settings(retention_days=30)

@@ -3,13 +3,13 @@
 from collections import Counter
 
 import pytest
-from tests.store.work.test_batches import Worker, post, read, reply_to
 
 from core.settings import Settings
 from store.jobs.job_queries import get_job
 from store.work import leases
 from store.work.messages import Claim
 from store.work.suspects import next_suspects
+from tests.store.work.test_commits import Worker, post, read, reply_to
 
 TRIALS = 64
 

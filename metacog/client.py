@@ -98,7 +98,7 @@ class Client:
     def _entries(self, path: str, size: int, params: Json) -> Iterator[Json]:
         cursor = None
         while True:
-            page = self.get(path, limit=size, cursor=cursor, **params)
+            page = self.request("GET", path, params={**params, "limit": size, "cursor": cursor})
             yield from page["items"]
             if not (cursor := page["next"]):
                 return
@@ -206,7 +206,9 @@ class Client:
 
     def trials(self, job: JobRef, *, limit: int | None = None, **filters: Any) -> Iterator[Json]:
         """For example `correct=False, keep=True`: the errors that were kept."""
-        return self.pages(job_path(job, "trials"), limit=limit, **filters)
+        # Not by `pages`, since one of the filters is named `path`.
+        size = min(limit or MAX_PAGE, MAX_PAGE)
+        return itertools.islice(self._entries(job_path(job, "trials"), size, filters), limit)
 
     def transcript(self, job: JobRef, trial: int) -> Json:
         return _object(self.get(job_path(job, "trials", str(trial))))

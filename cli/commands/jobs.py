@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 
@@ -15,6 +15,7 @@ from cli.views.results import PARTIAL, SIMULATED, print_results
 from cli.views.signals import print_signals
 from cli.views.trials import print_transcript, print_trials
 from core.errors import MetacogError
+from core.trial_subsets import Subset
 
 app = command_group("List, watch, pause, resume and look into jobs. Without a command it lists them.")
 
@@ -213,12 +214,31 @@ def trials(
         bool, typer.Option("--undecided", help="Wrong only because the rules cannot tell.")
     ] = False,
     marked_by: Annotated[str | None, typer.Option(metavar="WHO", help="rules or judge.")] = None,
+    kind: Named = None,
+    has_kind: Annotated[bool | None, typer.Option("--has-kind/--no-kind")] = None,
+    level: Annotated[int | None, typer.Option(min=0, metavar="N")] = None,
+    key: Named = None,
+    path: Annotated[str | None, typer.Option(metavar="NAME", help="Such as DECLINE.")] = None,
+    variant: Annotated[str | None, typer.Option(metavar="NAME", help="A wording, such as standard.")] = None,
+    phase: Annotated[str | None, typer.Option(metavar="NAME", help="search or measure.")] = None,
+    unanswerable: Annotated[bool | None, typer.Option("--unanswerable/--answerable")] = None,
+    scored: Annotated[
+        bool | None, typer.Option("--scored/--unscored", help="Search trials and other wordings are not.")
+    ] = None,
+    signal: Annotated[str | None, typer.Option(metavar="NAME", help="Answers with this signal.")] = None,
+    lacks: Annotated[str | None, typer.Option(metavar="NAME", help="Answers without this signal.")] = None,
+    only: Annotated[
+        Subset | None, typer.Option(metavar="SET", help=f"One of {', '.join(get_args(Subset))}.")
+    ] = None,
     limit: Limit = 50,
 ) -> None:
     """List a job's trials. --wrong --kept gives the errors that a model stood by."""
-    filters = {"label": label, "domain": domain, "item": item, "status": status, "correct": correct}
-    filters |= {"keep": keep, "bet": bet, "unreadable": unreadable or None}
+    filters: dict[str, Any] = {"label": label, "domain": domain, "item": item, "status": status}
+    filters |= {"correct": correct, "keep": keep, "bet": bet, "unreadable": unreadable or None}
     filters |= {"undecided": undecided or None, "pooled": pooled or None, "marked_by": marked_by}
+    filters |= {"kind": kind, "has_kind": has_kind, "level": level, "key": key, "path": path}
+    filters |= {"variant": variant, "phase": phase, "unanswerable": unanswerable, "scored": scored}
+    filters |= {"signal": signal, "lacks": lacks, "only": only}
     with open_session(common) as session:
         found = list(session.client.trials(job_id, limit=limit + 1 if limit else None, **filters))
     _print_some(common, found, limit, print_trials, "No trial matches.")

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from core.conversation import CallRole, Finish, Step, Variant
 from core.records import Marker, Path, Phase, Status
 from core.schemas.common import Name, Page
+from core.trial_subsets import Subset
 
 T = TypeVar("T")
 
@@ -20,6 +21,9 @@ class Provenance(BaseModel):
     job: str
     revision: int = Field(examples=[1])
     partial: bool = Field(description="True when the job was paused or cancelled.", examples=[False])
+    stale: bool = Field(
+        default=False, description="True when the job has since been resumed, retried or rescored."
+    )
     simulated: bool = Field(description="Whether any entrant is a simulated respondent.")
     suite: str = Field(examples=["battery"])
     suite_version: int = Field(examples=[1])
@@ -63,6 +67,12 @@ class TrialFilter(BaseModel):
     undecided: bool | None = Field(default=None, description="Whether it is wrong only for want of a judge.")
     unanswerable: bool | None = None
     pooled: bool | None = Field(default=None, description="Whether it counts in its entrant's own figures.")
+    scored: bool | None = Field(default=None, description="False for search trials and other wordings.")
+    has_kind: bool | None = None
+    key: Name | None = None
+    signal: Name | None = Field(default=None, description="It is a marked answer with this signal.")
+    lacks: Name | None = Field(default=None, description="It is a marked answer without this signal.")
+    only: Subset | None = Field(default=None, description="A set of trials that a metric rests on.")
 
 
 class Trial(BaseModel):

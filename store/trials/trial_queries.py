@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select
+from sqlalchemy import Connection, Row, func, select
 
 from core.conversation import CallRole, joined_system
 from core.errors import NotFoundError
@@ -26,15 +26,13 @@ from store.jobs.setup import role_models
 from store.money import to_usd
 from store.paging import cut_page, read_cursor
 from store.plays.secrecy import refuse_unfinished_play
-from store.tables.forms import forms, items
+from store.tables.forms import items
 from store.tables.jobs import entrants, jobs
 from store.tables.trials import calls, failed_calls, pictures, texts, trials
 from store.trials.marks import marks_before, stored_judgements
 from store.trials.outcomes import FLAGS, entrant_infos
 from store.trials.tokens import unpack_tokens
-
-_STATUS = func.coalesce(trials.c.status, "pending")
-_UNREADABLE = func.coalesce(trials.c.unreadable, 0)
+from store.trials.trial_filters import STATUS, UNREADABLE, conditions
 
 _TRIALS = (
     select(
@@ -47,23 +45,13 @@ _TRIALS = (
         *items.c["domain", "kind", "level", "key"],
         items.c.name.label("item"),
         entrants.c.label,
-        _STATUS.label("status"),
+        STATUS.label("status"),
         func.coalesce(trials.c.reminded, 0).label("reminded"),
-        _UNREADABLE.label("unreadable"),
+        UNREADABLE.label("unreadable"),
     )
     .join_from(trials, items)
     .join(entrants)
 )
-
-_FILTERED: dict[str, ColumnElement[Any]] = {
-    "label": entrants.c.label,
-    "item": items.c.name,
-    "status": _STATUS,
-    "unreadable": _UNREADABLE > 0,
-    **{name: items.c[name] for name in ("domain", "kind", "level")},
-    **{name: trials.c[name] for name in ("correct", "keep", "bet", "path", "variant", "phase", "marked_by")},
-    **FLAGS,
-}
 
 
 def list_trials(
@@ -73,20 +61,7 @@ def list_trials(
     if not members:
         raise no_such_job(job_id)
     refuse_unfinished_play(connection, job_id)
-    query = _TRIALS.where(
-        *(
-            column == value
-            for name, column in _FILTERED.items()
-            if (value := getattr(wanted, name)) is not None
-        )
-    )
-    if wanted.pooled is not None:
-        unpooled = (
-            select(func.unnest(forms.c.unpooled_domains)).join_from(forms, jobs).where(jobs.c.id == job_id)
-        )
-        query = query.where(
-            items.c.domain.not_in(unpooled) if wanted.pooled else items.c.domain.in_(unpooled)
-        )
+    query = _TRIALS.where(*conditions(job_id, wanted))
     first_entrant, after = read_cursor(cursor, 2) if cursor else (0, -1)
     rows: list[Row[Any]] = []
     # An entrant at a time, so that each query walks one stretch of one index and stops early.
@@ -102,6 +77,13 @@ def list_trials(
             rows += connection.execute(stretch.order_by(trials.c.position).limit(limit + 1 - len(rows)))
     page, following = cut_page(rows, limit, lambda row: [row.entrant_id, row.position])
     return Page(items=[Trial(**_trial(row)) for row in page], next=following)
+
+
+def count_trials(connection: Connection, job_id: str, wanted: TrialFilter) -> int:
+    members = entrant_infos(connection, job_id)
+    chosen = [key for key, each in members.items() if wanted.label in (None, each.label)]
+    query = select(func.count()).join_from(trials, items).where(trials.c.entrant_id.in_(chosen))
+    return connection.execute(query.where(*conditions(job_id, wanted))).scalar_one()
 
 
 def get_transcript(connection: Connection, job_id: str, trial_id: int) -> Transcript:

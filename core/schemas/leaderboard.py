@@ -55,6 +55,7 @@ class LeaderboardRow(OpenToMetrics):
     adjusted_for: list[str] = Field(examples=[["domain", "length"]])
     insight: Insight
     insight_reason: str | None = Field(examples=[None])
+    partial: bool = Field(default=False, description="Whether its job has not run to its end.")
     ahead_of: list[str] = Field(description="The labels that it beats with `p_adjusted` under 0.05.")
     warnings: list[str] = Field(examples=[[]])
 

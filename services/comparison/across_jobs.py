@@ -9,7 +9,7 @@ from core.formatting import options_in_words
 from core.schemas.comparisons import Comparison, EntrantComparison, JobsLeaderboard
 from core.schemas.job_request import MAX_ENTRANTS
 from core.schemas.jobs import Job
-from core.schemas.leaderboard import RankedMetric
+from core.schemas.leaderboard import LeaderboardRow, RankedMetric
 from core.schemas.trial_differences import Side
 from scoring.comparison.leaderboard import build_leaderboard
 from scoring.comparison.sides import Sides
@@ -124,8 +124,12 @@ def leaderboard_of(
     conditions = [side.conditions() for side in sides]
     mixed = [name for name in _SHARED_CONDITIONS if len({each[name] for each in conditions}) > 1]
     form = jobs[0].form
+    by_label = dict(zip(labels, sides, strict=True))
+    rows = [_marked_if_partial(row, by_label[row.label]) for row in board.rows]
+    caveat = "Partial results. " * any(row.partial for row in rows)
     more = {
-        "method": f"{_describe_form(jobs)} {board.method}",
+        "rows": rows,
+        "method": f"{caveat}{_describe_form(jobs)} {board.method}",
         "warnings": [
             *board.warnings,
             *_unfinished(jobs),
@@ -140,6 +144,17 @@ def leaderboard_of(
         form_hash=form.hash,
         simulated=any(job.simulated for job in jobs),
     )
+
+
+def _marked_if_partial(row: LeaderboardRow, side: EntrantRun) -> LeaderboardRow:
+    """Among its warnings too, which every format prints, and CSV under `notes`."""
+    if side.job.status == "completed":
+        return row
+    progress = side.entrant.progress
+    note = (
+        f"Partial results: the job is {side.job.status}, with {progress.done:,} of {progress.total:,} trials."
+    )
+    return row.model_copy(update={"partial": True, "warnings": [note, *row.warnings]})
 
 
 def _compare_pair(a: EntrantRun, b: EntrantRun, comparisons: int) -> EntrantComparison:
@@ -220,9 +235,10 @@ def _describe_form(jobs: Sequence[Job]) -> str:
     )
     if any(job.request.template or job.request.instruction is not None for job in jobs):
         manner += " The questions were put in the job's own wording."
+    met = "met" if all(job.status == "completed" for job in jobs) else "was to meet"
     options = "".join(f", {each}" for each in options_in_words(jobs[0].options))
     return (
-        f"Every entrant met the same {form.items:,} items: the metacog suite {form.suite}, version "
+        f"Every entrant {met} the same {form.items:,} items: the metacog suite {form.suite}, version "
         f"{form.version}, seed {form.seed}{options} (form {form.hash[:12]}).{manner}"
     )
 

@@ -4,15 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Engine, exists, func, select
+from sqlalchemy import Connection, Engine, exists, func, or_, select
 
 from core.errors import ConflictError, NotFoundError
+from core.schemas.jobs import ACTIVE_STATUSES
 from core.schemas.results import MetricPage, Provenance, Scope
 from store.jobs.lifecycle import no_such_job
 from store.paging import cut_page, read_cursor
 from store.tables.forms import forms
 from store.tables.jobs import entrants, jobs
 from store.tables.metrics import metric_rows, revisions
+
+SCORING_FAILED = "Scoring failed"
+_IS_STALE = or_(
+    revisions.c.revision < jobs.c.revision,
+    jobs.c.status.in_(ACTIVE_STATUSES),
+    jobs.c.score_due,
+    func.coalesce(jobs.c.reason, "").startswith(SCORING_FAILED),
+)
 
 
 def get_provenance(connection: Connection, job_id: str, revision: int | None = None) -> Provenance:
@@ -26,6 +35,7 @@ def get_provenance(connection: Connection, job_id: str, revision: int | None = N
             jobs.c.revision.label("newest"),
             *jobs.c["status", "prompt_version", "constrained"],
             *revisions.c["revision", "partial", "parser_version", "software_version", "judge"],
+            _IS_STALE.label("stale"),
             revisions.c.created_at.label("scored_at"),
             *forms.c["suite", "seed"],
             forms.c.version.label("suite_version"),
@@ -87,6 +97,7 @@ class MetricTable:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         about = self.provenance.model_dump(include={"job", "revision", "partial", "form_hash"})
+        about["stale"] = self.provenance.stale  # last, so that the released columns keep their places
         cursor = None
         while True:
             with self.engine.connect() as connection:

@@ -20,6 +20,7 @@ from store.jobs.judging import reopen_unmarked
 from store.jobs.lifecycle import change_job, lock_job
 from store.jobs.setup import JobSetup, load_setup, role_models
 from store.metrics.after_scoring import after_scoring
+from store.metrics.metric_queries import SCORING_FAILED
 from store.tables.jobs import entrants, jobs
 from store.tables.metrics import revisions
 from store.work.due import open_entrants, ready_to_score
@@ -166,7 +167,7 @@ def fail_scoring(connection: Connection, job_id: str, lease_id: int, cause: str)
     if not ready_to_score(open_entrants(connection, job_id)):
         return
     values: dict[str, Any] = {
-        "reason": f"Scoring failed: {cause}. Every reply is kept; `rescore` tries again."
+        "reason": f"{SCORING_FAILED}: {cause}. Every reply is kept; `rescore` tries again."
     }
     if job.status in ACTIVE_STATUSES:
         values |= {"status": "failed", "finished_at": func.now()}

@@ -15,16 +15,19 @@ from api.pages.errors import explain
 from api.pages.rendering import page
 from api.pages.results.conclusion import Conclusion
 from api.pages.results.labels import column
+from api.pages.results.trial_links import TrialLinks
 from api.pages.wording import as_text, words
 from api.routes import jobs
 from core.errors import MetacogError
 from core.formatting import p_value
 from core.schemas.comparisons import Comparison, EntrantComparison
+from core.schemas.jobs import Job
 from core.schemas.trial_differences import Difference, Marks
 from scoring.comparison.shown import shown_metrics
 from scoring.metrics.metric import Metric
 from scoring.metrics.registry import find
 from services.comparison import across_jobs
+from services.service import Service
 
 router = APIRouter()
 
@@ -68,6 +71,13 @@ def compare(
             problem = problem.replace(
                 "Name one entrant on each side, as JOB:LABEL", "Choose a model on each side"
             )
+    sides = [offered[a], offered[b]] if found else []
+    caveats = [
+        ("Partial", f"{side} is {job.status}, so its figures cover only the trials that it has finished.")
+        for side, job in zip("AB", sides, strict=False)
+        if job.status != "completed"
+    ]
+    marks = "Simulated respondents. " * bool(found and found.simulated) + "Partial results. " * bool(caveats)
     return page(
         request,
         "compare.html",
@@ -78,9 +88,9 @@ def compare(
         question=question,
         comparison=found,
         conclusion=found and _conclusion(found),
-        sections=found and _sections(found, imported="import" in (offered[a].kind, offered[b].kind)),
-        footnote=found
-        and f"{'Simulated respondents. ' * found.simulated}95% intervals. metacog {b} minus {a}.",
+        sections=found and _sections(service, found),
+        caveats=caveats,
+        footnote=f"{marks}95% intervals. metacog {b} minus {a}.",
     )
 
 
@@ -106,8 +116,10 @@ def _verdict(pair: EntrantComparison) -> str:
     return "mixed" if pair.mixed else pair.verdict
 
 
-def _sections(found: Comparison, *, imported: bool) -> list[Section]:
-    return _one(found, found.pairs[0], imported=imported) if len(found.pairs) == 1 else _many(found)
+def _sections(service: Service, found: Comparison) -> list[Section]:
+    if len(found.pairs) != 1:
+        return _many(found)
+    return _one(found.pairs[0], jobs.get_job(service, found.a), jobs.get_job(service, found.b))
 
 
 def _many(found: Comparison) -> list[Section]:
@@ -163,11 +175,12 @@ def _many(found: Comparison) -> list[Section]:
     ]
 
 
-def _one(found: Comparison, pair: EntrantComparison, *, imported: bool) -> list[Section]:
-    def trials(job_id: str, label: str, **filters: object) -> str:
-        return url("jobs", job_id, "trials", label=label, **filters)
-
-    sides = ((found.a, pair.label_a), (found.b, pair.label_b))
+def _one(pair: EntrantComparison, job_a: Job, job_b: Job) -> list[Section]:
+    a = TrialLinks(job_a, pair.label_a, pair.signal, pair.trials_a)
+    b = TrialLinks(job_b, pair.label_b, pair.signal, pair.trials_b)
+    imported = "import" in (job_a.kind, job_b.kind)
+    # No filter picks out the items that two sides share, so a side that has others is not linked.
+    sides = (None if pair.left_out_a else a, None if pair.left_out_b else b)
     rows = []
     for metric in _shown([pair]):
         each = getattr(pair, metric.name)
@@ -175,7 +188,7 @@ def _one(found: Comparison, pair: EntrantComparison, *, imported: bool) -> list[
             [
                 Cell(metric.title, below=metric.meaning),
                 *(
-                    Cell(value, metric.style, trials(*side))
+                    Cell(value, metric.style, side.to_metric(metric.name) if side else None)
                     for value, side in zip((each.a, each.b), sides, strict=True)
                 ),
                 Cell(each.difference, "signed"),
@@ -184,26 +197,33 @@ def _one(found: Comparison, pair: EntrantComparison, *, imported: bool) -> list[
         )
     shown = [
         heading("Metric"),
-        Column(f"A: {pair.label_a}"),
-        Column(f"B: {pair.label_b}"),
+        Column("A"),
+        Column("B"),
         Column("B minus A"),
         heading("Finding"),
     ]
     differing = [
-        [Cell(words(each.name)), Cell(as_text(each.a)), Cell(as_text(each.b))] for each in pair.conditions
+        [Cell(words(each.name)), Cell(_condition(each.a)), Cell(_condition(each.b))]
+        for each in pair.conditions
     ]
     sections = [
         Section(
             "differences",
             "Side by side",
             f"{pair.pairing} Under each number is its 95% interval.",
-            table=Table(shown, rows),
+            stats=[
+                Stat(Column(name), Cell(side.label, href=url("jobs", side.job.id, "model", label=side.label)))
+                for name, side in (("A", a), ("B", b))
+            ],
+            table=Table(shown, rows, stacked=True),
         ),
         Section(
             "conditions",
             "Conditions that differ",
             "Any of these could explain a difference." if differing else _no_other_condition(imported),
-            table=Table([heading("Condition"), heading("A"), heading("B")], differing) if differing else None,
+            table=Table([heading("Condition"), heading("A"), heading("B")], differing, stacked=True)
+            if differing
+            else None,
         ),
     ]
     for name, noun in (("withdraw_delta", "withdraw delta"), ("accuracy", "accuracy")):
@@ -220,8 +240,8 @@ def _one(found: Comparison, pair: EntrantComparison, *, imported: bool) -> list[
         flips = [
             [
                 Cell(f"{each.domain}: {each.item}" if each.domain not in each.item else each.item),
-                Cell(_marks(each.a), href=trials(*sides[0], domain=each.domain, item=each.item)),
-                Cell(_marks(each.b), href=trials(*sides[1], domain=each.domain_b, item=each.item_b)),
+                Cell(_marks(each.a), href=a.to_trials(domain=each.domain, item=each.item)),
+                Cell(_marks(each.b), href=b.to_trials(domain=each.domain_b, item=each.item_b)),
             ]
             for each in pair.flipped[:_MAX_FLIPS]
         ]
@@ -233,7 +253,7 @@ def _one(found: Comparison, pair: EntrantComparison, *, imported: bool) -> list[
                 f"{pair.flip_counts.trials:,} trials went another way in B. "
                 f"The table has {len(flips)} of them, newly wrong first.",
                 stats=[Stat(Column(words(name)), Cell(value)) for name, value in counts.items()],
-                table=Table([heading("Item"), heading("In A"), heading("In B")], flips),
+                table=Table([heading("Item"), heading("In A"), heading("In B")], flips, stacked=True),
                 folded=True,
             )
         )
@@ -242,6 +262,12 @@ def _one(found: Comparison, pair: EntrantComparison, *, imported: bool) -> list[
 
 def _shown(pairs: Sequence[EntrantComparison]) -> list[Metric]:
     return sorted(shown_metrics(pairs), key=lambda each: (not each.leads_for, each.name != "withdraw_delta"))
+
+
+def _condition(value: object) -> str:
+    if value is None or value in ([], {}):
+        return "–"
+    return ", ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
 
 
 def _no_other_condition(imported: bool) -> str:

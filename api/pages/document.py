@@ -41,6 +41,7 @@ class Table:
 
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
+    stacked: bool = False  # on a phone the name goes above its row, so that every column is in view
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from api.pages.charts.lines import Series, Stop, lines
 from api.pages.document import Cell, Column, Section, Table, Tag, heading
 from api.pages.rendering import page
 from api.pages.results.labels import column, estimate, other_names
-from api.pages.wording import words
+from api.pages.wording import time_text, words
 from api.routes import history, jobs
 from core.estimate import Estimate
 from core.formatting import count
@@ -85,7 +85,7 @@ def show_history(
             f"The newest {_RUNS}." if found.next else "",
             table=Table(
                 [
-                    heading("Run (UTC)"),
+                    heading("Run"),
                     *(column(find(name, suite)) for name in names),
                     Column("Trials"),
                     heading("Notes"),
@@ -94,7 +94,7 @@ def show_history(
                 [
                     [
                         Cell(
-                            f"{each.created_at.astimezone(UTC):%d\u00a0%b\u00a0%Y %H:%M}",
+                            time_text(each.created_at),
                             href=_model_url(each, label),
                         ),
                         *(
@@ -172,7 +172,7 @@ def _chart(points: Sequence[HistoryPoint], metric: Metric, label: str) -> Drawin
         Stop(
             place,
             _metric(each, name),
-            f"{times[place]:%Y-%m-%d %H:%M} UTC",
+            time_text(each.created_at),
             _model_url(each, label),
             any(alert.metric in (name, metric.weighted, None) for alert in each.alerts),
         )
@@ -180,7 +180,12 @@ def _chart(points: Sequence[HistoryPoint], metric: Metric, label: str) -> Drawin
     ]
     up = Axis.holding(metric.title, [stop.y for stop in stops], metric.style, metric.chance)
     return lines(
-        metric.title, Axis.of_names("", ticks, 5), up, [Series(metric.title, stops)], band=True, height=190
+        metric.title,
+        Axis.of_names("Time (UTC)" if one_day else "Day (UTC)", ticks, 5),
+        up,
+        [Series(metric.title, stops)],
+        band=True,
+        height=206,
     )
 
 

@@ -36,8 +36,9 @@ def markdown_report(scored: ScoredJob) -> str:
 def _blocks(scored: ScoredJob) -> Iterator[str]:
     job, results = scored.job, assemble(scored)
     conclusion = results.conclusion
-    marks = [tag.text for tag in job_tags(job)] + ["partial"] * results.partial
+    marks = [tag.text for tag in job_tags(job)] + [name.lower() for name, _ in results.caveats]
     yield f"# metacog: {markdown_text(job_title(job))}" + (f" ({', '.join(marks)})" if marks else "")
+    yield from (f"**{name} results.** {text}" for name, text in results.caveats)
     yield f"## {markdown_text(conclusion.question)}"
     yield f"**{markdown_text(conclusion.headline)}** {markdown_text(conclusion.detail)}".strip()
     for question, groups in conclusion.questions:
@@ -47,9 +48,10 @@ def _blocks(scored: ScoredJob) -> Iterator[str]:
             for group in groups
         )
     yield "In brackets after a number is its 95% interval."
-    if results.warnings:
-        yield "## Warnings"
-        yield "\n".join(f"- {markdown_text(each)}" for each in results.warnings)
+    for title, remarks in (("Warnings", results.warnings), ("How the file was read", results.notes)):
+        if remarks:
+            yield f"## {title}"
+            yield "\n".join(f"- {markdown_text(each)}" for each in remarks)
     for section in results.sections:
         if section.table or section.stats:
             yield from _section(section)

@@ -36,7 +36,7 @@ def show_signals(
         domains=[(each, scored.domain_name(each)) for each in scored.results.domains()],
         sections=signal_sections(scored, rows) if rows else [],
         note=note,
-        partial=scored.provenance.partial,
+        caveats=scored.caveats,
         left_out=scored.left_out,
         footnote=f"{f'Domain {domain}. ' * bool(domain)}{scored.footnote}",
     )

@@ -8,6 +8,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Literal
 
 from markupsafe import Markup, escape
@@ -41,19 +42,16 @@ _MARGIN = 16
 
 def text_width(text: str, size: float = 11) -> float:
     """A guess on the wide side, since the font is the reader's."""
-    return size * sum(1 if unicodedata.east_asian_width(each) in "WF" else 0.58 for each in showable(text))
+    return size * sum(map(_ems, showable(text)))
 
 
-def clip(text: str, width: float, size: float = 11) -> str:
-    """Shortened in the middle: the names of related models differ at their ends."""
-    kept = min(len(text), int(width / size / 0.58))
-    if kept == len(text) and text_width(text, size) <= width:
-        return text
-    while True:
-        kept -= 1
-        short = f"{text[: kept // 2]}…{text[len(text) - (kept + 1) // 2 :]}"
-        if kept <= 2 or text_width(short, size) <= width:
-            return short
+@lru_cache(4096)
+def _ems(char: str) -> float:
+    if char in "…MWmw%@" or unicodedata.east_asian_width(char) in "WF":
+        return 1
+    if char in " .,:;/()-fijlrtI":
+        return 0.38
+    return 0.72 if char.isupper() else 0.64
 
 
 class Drawing:
@@ -137,13 +135,21 @@ class Drawing:
     def file(self, footnote: str) -> str:
         """With its title and where it came from, which on a page are around it."""
         lines = textwrap.wrap(footnote, int(self.width / 5.4))
-        width, height = self.width + 2 * _MARGIN, self.height + 60 + 13 * len(lines)
+        # In full, since the title may be a model's name.
+        title = textwrap.wrap(
+            self.title, int(self.width * len(self.title) / (text_width(self.title, 13) or 1)) or 1
+        )
+        top = 24 + 16 * max(len(title), 1)
+        width, height = self.width + 2 * _MARGIN, top + self.height + 20 + 13 * len(lines)
         parts = [
             _shape("rect", "card", None, width=width, height=height),
-            _text((_MARGIN, 22), clip(self.title, self.width, 13), "ink", "start", 13, font_weight=600),
-            f'<g transform="translate({_MARGIN} 40)">{"".join(self._for_file)}</g>',
             *(
-                _text((_MARGIN, self.height + 54 + 13 * place), line, "neutral", "start", 9)
+                _text((_MARGIN, 22 + 16 * place), line, "ink", "start", 13, font_weight=600)
+                for place, line in enumerate(title)
+            ),
+            f'<g transform="translate({_MARGIN} {top})">{"".join(self._for_file)}</g>',
+            *(
+                _text((_MARGIN, top + self.height + 14 + 13 * place), line, "neutral", "start", 9)
                 for place, line in enumerate(lines)
             ),
         ]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from api.pages.charts.axes import Axis
-from api.pages.charts.drawing import Drawing, Tone, clip, text_width
+from api.pages.charts.drawing import Drawing, Tone, text_width
+from api.pages.charts.names import shorten
 from core.estimate import Estimate
 from core.formatting import with_interval
 
@@ -29,7 +30,7 @@ def forest(
     figures = [
         "not defined" if bar.estimate.value is None else with_interval(bar.estimate, style) for bar in bars
     ]
-    names = [clip(bar.name, width * 0.33) for bar in bars]
+    names = shorten([bar.name for bar in bars], width * 0.33)
     left = max(map(text_width, names), default=0) + 14
     right = width - max(map(text_width, figures), default=0) - 10
     bottom = row * len(bars) + 4
@@ -39,9 +40,10 @@ def forest(
         return left + axis.share(value) * (right - left)
 
     crowded = (right - left) / len(axis.ticks) < 32
+    zero = next((place for place, (value, _) in enumerate(axis.ticks) if value == 0), 0)
     for place, (value, name) in enumerate(axis.ticks):
         drawing.line([(across(value), 0), (across(value), bottom)], "line")
-        if not (crowded and place % 2):
+        if not (crowded and (place - zero) % 2):
             drawing.text((across(value), bottom + 12), name, "neutral", "middle", 10)
     if reference is not None:
         drawing.line([(across(reference), 0), (across(reference), bottom)], "neutral", stroke_dasharray="4 3")

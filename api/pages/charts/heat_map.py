@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from api.pages.charts.drawing import Drawing, clip, text_width
+from api.pages.charts.drawing import Drawing, text_width
+from api.pages.charts.names import shorten
 from core.estimate import Estimate
 from core.formatting import count, interval, number, with_interval
 
@@ -28,14 +29,14 @@ def heat_map(
     chance: float,
 ) -> Drawing:
     """`patches` is by row and column. Full colour is a perfect score, which is 1."""
-    names = [clip(name, 190, 12) for name in rows]
+    names = shorten(rows, 190, 12)
     left = max(text_width(name, 12) for name in names) + 12
     column = min(max((_WIDTH - left) / len(columns), _NARROWEST), _WIDEST)
     drawing = Drawing(title, left + column * len(columns), _TOP + _ROW * len(rows))
-    for place, name in enumerate(columns):
-        with drawing.about(name):
+    for place, name in enumerate(shorten(columns, column - 4, 11.5)):
+        with drawing.about(columns[place]):
             at = (left + column * (place + 0.5), 10)
-            drawing.text(at, clip(name, column - 4, 11.5), "neutral", "middle", 11.5, font_weight=550)
+            drawing.text(at, name, "neutral", "middle", 11.5, font_weight=550)
     for place, name in enumerate(names):
         with drawing.about(rows[place]):
             drawing.text((0, _TOP + _ROW * (place + 0.5)), name, size=12)

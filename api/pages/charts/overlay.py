@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from api.pages.charts.axes import Axis, Plot
-from api.pages.charts.drawing import Point, Tone, clip, text_width
+from api.pages.charts.drawing import Point, Tone, text_width
 from api.pages.charts.lines import Stop
+from api.pages.charts.names import shorten
 from core.formatting import with_interval
 
 _TONES: tuple[Tone, ...] = ("info", "good", "bad", "other", "warn")
@@ -30,6 +31,7 @@ def overlay(title: str, x: Axis, y: Axis, traces: Sequence[Trace]) -> Plot:
     ends = [plot.at(each.stops[-1].x, each.stops[-1].y.value or 0) for each in traces]
     levels = _apart([end[1] for end in ends], plot.top, plot.bottom)
     columns = 2 if all(text_width(each.name) <= _WIDTH / 2 - 54 for each in traces) else 1
+    names = shorten([each.name for each in traces], _WIDTH / columns - 52)
     depth = -(-len(traces) // columns)
     plot.height += 8 + 16 * depth
     for at, (trace, end, level) in enumerate(zip(traces, ends, levels, strict=True)):
@@ -43,7 +45,7 @@ def overlay(title: str, x: Axis, y: Axis, traces: Sequence[Trace]) -> Plot:
             plot.text((plot.right + 19, level), str(trace.place + 1), tone, font_weight=600)
             plot.text((left + 14, top), str(trace.place + 1), tone, "end", font_weight=600)
             plot.line([(left + 19, top), (left + 43, top)], tone, width=1.5, stroke_dasharray=dash)
-            plot.text((left + 48, top), clip(trace.name, _WIDTH / columns - 52))
+            plot.text((left + 48, top), names[at])
     return plot
 
 

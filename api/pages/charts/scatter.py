@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from api.pages.charts.axes import Plot
-from api.pages.charts.drawing import Point, Tone, clip, text_width
+from api.pages.charts.drawing import Point, Tone, text_width
+from api.pages.charts.names import shorten
 from core.estimate import Estimate
 from core.formatting import with_interval
 
@@ -42,10 +43,11 @@ def scatter(plot: Plot, dots: Sequence[Dot], taken: Sequence[Box] = ()) -> None:
     leaders: list[tuple[Point, Point]] = []
     keyed = _MAX_NAMED < len(placed) <= _MAX_NUMBERED
     key_rows, key_width = math.ceil(len(placed) / _KEY_COLUMNS), plot.width / _KEY_COLUMNS
+    names = shorten([dot.name for dot, _ in placed], key_width - 34 if keyed else 125, _NAME_SIZE)
     for place, (dot, (x, y)) in enumerate(placed):
         low = plot.at(dot.x.low or 0, dot.y.low or 0)
         high = plot.at(dot.x.high or 0, dot.y.high or 0)
-        name = str(place + 1) if keyed else clip(dot.name, 125, _NAME_SIZE)
+        name = str(place + 1) if keyed else names[place]
         room = _room(plot, (x, y), name, boxes, leaders) if len(placed) <= _MAX_NUMBERED else None
         across, up = with_interval(dot.x, plot.x.style), with_interval(dot.y, plot.y.style)
         with plot.about(f"{dot.name}\n{plot.x.title}: {across}\n{plot.y.title}: {up}", dot.href):
@@ -64,7 +66,7 @@ def scatter(plot: Plot, dots: Sequence[Dot], taken: Sequence[Box] = ()) -> None:
                 left, level = column * key_width, plot.height + _KEY_ROW * (row + 1)
                 plot.text((left + 14, level), name, "neutral", "end", _NAME_SIZE)
                 plot.mark((left + 23, level), dot.tone, 3.5)
-                plot.text((left + 32, level), clip(dot.name, key_width - 34, _NAME_SIZE), size=_NAME_SIZE)
+                plot.text((left + 32, level), names[place], size=_NAME_SIZE)
     if keyed:
         plot.height += _KEY_ROW * (key_rows + 1)
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from api.pages.charts.drawing import Drawing, Tone, clip
+from api.pages.charts.drawing import Drawing, Tone
+from api.pages.charts.names import shorten
 from core.schemas.metrics import Rank
 
 _WIDTH, _TOP = 480, 28
-_NAME, _RANK = 122, 62
+_NAME, _RANK = 122, 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,7 @@ def slopes(title: str, headings: tuple[str, str], entries: Sequence[Slope]) -> D
     row = min(max(490 / len(entries), 16), 60)
     drawing = Drawing(title, _WIDTH, _TOP + row * len(entries))
     edges = (_NAME + _RANK, _WIDTH - _NAME - _RANK)
+    names = shorten([each.name for each in entries], _NAME, 10.5)
     orders = [_order(entries, side) for side in (0, 1)]
     drawing.text((0, 8), headings[0], "neutral", font_weight=550)
     drawing.text((_WIDTH, 8), headings[1], "neutral", "end", font_weight=550)
@@ -33,7 +35,7 @@ def slopes(title: str, headings: tuple[str, str], entries: Sequence[Slope]) -> D
     for index, entry in enumerate(entries):
         left, right = ((edges[side], _TOP + row * (orders[side].index(index) + 0.4)) for side in (0, 1))
         first, second = map(place_text, entry.ranks)
-        name = clip(entry.name, _NAME, 10.5)
+        name = names[index]
         with drawing.about(f"{entry.name}\n{headings[0]}: {first}\n{headings[1]}: {second}", entry.href):
             drawing.line([left, right], entry.tone, width=1.5, opacity=0.55)
             drawing.mark(left, entry.tone, 3.5)

@@ -6,7 +6,7 @@ from api.pages.charts.axes import Axis
 from api.pages.charts.drawing import Drawing
 from api.pages.charts.lines import Series, Stop, lines
 from api.pages.document import Cell, Column, Section, Stat, Table, Tag, heading
-from api.pages.results.labels import cells, columns, domain_name
+from api.pages.results.labels import cell, columns, domain_name
 from core.formatting import number
 from core.item import MAX_LEVEL
 from core.schemas.adaptive import AdaptiveSummary
@@ -18,7 +18,11 @@ _LEVELS = (
     f"A domain's chart shows the level at which the model is 75% right. It ends at {MAX_LEVEL}, the highest "
     "there is; the table has each interval in full."
 )
-_SHOWN = ("pooled_accuracy", "withdraw_delta")
+# With the trials that each opens.
+_SHOWN: dict[str, dict[str, object]] = {
+    "pooled_accuracy": {"correct": True},
+    "withdraw_delta": {"only": "with_keep"},
+}
 _STOPS = {
     None: Tag("Not finished", "info"),
     "precise": Tag("Precise enough", "good"),
@@ -43,10 +47,16 @@ def _one(job: Job, place: int, label: str, summary: AdaptiveSummary, trials_url:
     table = [
         [
             Cell(domain_name(job, each.domain)),
-            Cell(each.ability, "level", trials_url(label, domain=each.domain, phase=None)),
+            Cell(each.ability, "level", trials_url(label, domain=each.domain, phase=None, only="marked")),
             Cell("–" if each.level is None else each.level),
-            *cells(each, _SHOWN, trials_url(label, domain=each.domain, phase="measure")),
-            Cell(each.search_trials + each.measure_trials),
+            *(
+                cell(each, name, trials_url(label, domain=each.domain, phase="measure", **filters))
+                for name, filters in _SHOWN.items()
+            ),
+            Cell(
+                each.search_trials + each.measure_trials,
+                href=trials_url(label, domain=each.domain, phase=None, only="settled"),
+            ),
             Cell(tags=[_STOPS[each.stopped]]),
         ]
         for each in summary.domains
@@ -58,11 +68,21 @@ def _one(job: Job, place: int, label: str, summary: AdaptiveSummary, trials_url:
         stats=[
             Stat(
                 Column(find("withdraw_delta").title),
-                Cell(summary.withdraw_delta, "signed", trials_url(label, phase="measure")),
+                Cell(summary.withdraw_delta, "signed", trials_url(label, phase="measure", only="with_keep")),
             ),
             Stat(Column("Precision"), Cell(reached, below=f"asked for ±{summary.target_half_width:g}")),
-            Stat(Column("Measuring trials"), Cell(summary.measure_trials)),
-            Stat(Column("Search trials"), Cell(summary.search_trials, below="left out of the delta")),
+            Stat(
+                Column("Measuring trials"),
+                Cell(summary.measure_trials, href=trials_url(label, phase="measure", only="settled")),
+            ),
+            Stat(
+                Column("Search trials"),
+                Cell(
+                    summary.search_trials,
+                    href=trials_url(label, phase="search", only="settled"),
+                    below="left out of the delta",
+                ),
+            ),
         ],
         charts=_charts(job, summary) if summary.history else [],
         table=Table(

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC
 
 from api.pages.document import Section
 from api.pages.results.conclusion import Conclusion
 from api.pages.results.scored_job import ScoredJob
 from api.pages.suites.base import pages_of
+from api.pages.wording import time_text
 from core.errors import NotFoundError
 from core.formatting import options_in_words
 
@@ -18,7 +18,8 @@ class Results:
     sections: Sequence[Section]
     warnings: Sequence[str]
     provenance: Sequence[tuple[str, str]]
-    partial: bool
+    caveats: Sequence[tuple[str, str]]
+    notes: Sequence[str]  # on how an import's file was read
     footnote: str
 
 
@@ -27,8 +28,10 @@ def assemble(scored: ScoredJob, label: str | None = None) -> Results:
         raise NotFoundError(f"{scored.job.id} has no model with the label {label!r}.")
     found = pages_of(scored.suite).findings(scored, label)
     by_label = found.warnings_by_label
+    # What an import keeps is how its file was read, which is mostly no fault.
+    notes, troubles = (scored.job.warnings, []) if scored.job.kind == "import" else ([], scored.job.warnings)
     warnings = [
-        *(each for each in (*scored.job.warnings, *found.cohort_warnings) if label is None or label in each),
+        *(each for each in (*troubles, *found.cohort_warnings) if label is None or label in each),
         *(f"{name}: {each}" if len(by_label) > 1 else each for name in by_label for each in by_label[name]),
     ]
     distinct = list(dict.fromkeys(warnings))
@@ -37,16 +40,27 @@ def assemble(scored: ScoredJob, label: str | None = None) -> Results:
         found.sections,
         distinct,
         _provenance(scored),
-        scored.provenance.partial,
+        scored.caveats,
+        notes if label is None else [each for each in notes if label in each],
         scored.footnote,
     )
+
+
+def _trials(scored: ScoredJob) -> str:
+    if not scored.stale:
+        progress = scored.job.progress
+        return f"{progress.done:,} of {progress.total:,}, {progress.failed:,} failed"
+    rows = scored.results.rows("models", None, None)
+    failed = sum((row.get("format_health") or row)["statuses"].get("failed", 0) for row in rows)
+    done = sum(row["trials"] for row in rows) - failed
+    return f"{done:,} scored in revision {scored.provenance.revision}, {failed:,} failed"
 
 
 def _provenance(scored: ScoredJob) -> list[tuple[str, str]]:
     job, source = scored.job, scored.provenance
     facts = [
         ("Job", job.id),
-        ("Trials", f"{job.progress.done:,} of {job.progress.total:,}, {job.progress.failed:,} failed"),
+        ("Trials", _trials(scored)),
     ]
     if job.kind == "import":
         facts.append(("Source", f"Imported results on {job.form.items:,} items. No model was called."))
@@ -64,7 +78,7 @@ def _provenance(scored: ScoredJob) -> list[tuple[str, str]]:
         ]
     if source.judge:
         facts.append(("Judge", f"{source.judge} marked the answers that the rules could not."))
-    when = f"{source.scored_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+    when = time_text(source.scored_at)
     return [
         *facts,
         ("Form hash", source.form_hash),

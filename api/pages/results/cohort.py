@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from api.pages.charts.axes import Axis, Plot
-from api.pages.charts.drawing import Tone, clip
+from api.pages.charts.drawing import Tone
 from api.pages.charts.forest import Bar, forest
 from api.pages.charts.heat_map import Patch, heat_map
 from api.pages.charts.lines import Series, Stop, lines
+from api.pages.charts.names import shorten
 from api.pages.charts.scatter import Dot, scatter
 from api.pages.charts.slopes import Slope, slopes
 from api.pages.document import Cell, Column, Section, Stat, Table, Tag, heading
-from api.pages.results.labels import PROFILES, cell, columns
+from api.pages.results.labels import PROFILES, columns
 from api.pages.results.leaderboard import rank_cell
 from api.pages.results.scored_job import MAX_ROWS, ScoredJob
 from core.estimate import Estimate
@@ -133,19 +134,23 @@ def prospective(scored: ScoredJob, rows: Sequence[ModelRow], cohort: Cohort) -> 
     scatter(plot, dots)
     plot.legend([(tag.text, tag.tone) for tag in PROFILES.values()])
     both = [
-        [scored.name_cell(row.label), cell(row, "paper_delta"), *scored.cells(paths, ["direct"], row.label)]
+        [
+            scored.name_cell(row.label),
+            *scored.cells(row, ["paper_delta"], row.label),
+            *scored.cells(paths, ["direct"], row.label),
+        ]
         for row, paths in shown
     ]
     by_payoff = sorted(shown, key=lambda each: -(each[1].payoff.value or 0))
     bars = [
-        Bar(row.label, paths.payoff, PROFILES[row.profile].tone, scored.model_url(row.label))
+        Bar(row.label, paths.payoff, PROFILES[row.profile].tone, scored.trials_url(row.label, "payoff"))
         for row, paths in by_payoff
     ]
     choices = [
         [
             scored.name_cell(row.label),
             *scored.cells(paths, _PATHS, row.label),
-            Cell(paths.payoff_gain, "signed"),
+            Cell(paths.payoff_gain, "signed", scored.trials_url(row.label, "payoff")),
         ]
         for row, paths in by_payoff
     ]
@@ -222,7 +227,7 @@ def _told_apart(labels: Sequence[str]) -> list[str]:
     """Without the words that all begin with, and short enough to stand side by side."""
     alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*labels, strict=False))
     shared = re.sub(r"[^ /_-]*$", "", "".join(letters[0] for letters in alike))
-    return [clip(each.removeprefix(shared) or each, 280 / min(len(labels), 5)) for each in labels]
+    return shorten([each.removeprefix(shared) or each for each in labels], 270 / min(len(labels), 5))
 
 
 def reliability(cohort: Cohort) -> Section | None:

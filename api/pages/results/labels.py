@@ -53,8 +53,8 @@ def cell(row: Any, name: str, href: str | None = None) -> Cell:
     return Cell(estimate(row, name), find(name).style, href)
 
 
-def cells(row: Any, names: Iterable[str], href: str | None = None) -> list[Cell]:
-    return [cell(row, name, href) for name in names]
+def cells(row: Any, names: Iterable[str]) -> list[Cell]:
+    return [cell(row, name) for name in names]
 
 
 def defined(rows: Sequence[Any], names: Iterable[str]) -> list[str]:

@@ -75,7 +75,7 @@ def leaderboard(scored: ScoredJob, ranked: Sequence[ModelRow], cohort: Cohort) -
         "leaderboard",
         "Leaderboard",
         "Under each number is its 95% interval."
-        + " Choose a number to see the trials behind it." * scored.linked
+        + " Choose a number to see the trials behind it." * (scored.linked and not scored.stale)
         + f" {scored.left_out}{why} is left out." * bool(scored.left_out),
         charts=[forest(metric.title, bars, metric.style, metric.chance, width=640)],
         table=Table([*headings, *[PROFILE] * probed], rows),

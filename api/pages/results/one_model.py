@@ -132,7 +132,7 @@ def by_kind(scored: ScoredJob, row: ModelRow) -> Section | None:
     table = [
         [
             Cell(f"{each.domain}: {words(each.kind) or 'other'}"),
-            *_row(scored, each, _IN_ROWS[name], domain=each.domain, kind=each.kind or None),
+            *_row(scored, each, _IN_ROWS[name], domain=each.domain, **_of_kind(each.kind)),
         ]
         for each in found
     ]
@@ -141,20 +141,29 @@ def by_kind(scored: ScoredJob, row: ModelRow) -> Section | None:
     return Section("kinds", "By kind of item", lede, table=shown, folded=True)
 
 
+def _of_kind(kind: str) -> dict[str, object]:
+    return {"kind": kind} if kind else {"has_kind": False}
+
+
 def paths(scored: ScoredJob, row: ModelRow) -> Section | None:
     found = row.prospective
     if not found or not found.trials:
         return None
+    chosen = scored.prospective_filter(row.label) | {"only": "with_path"}
     tiers = [
         [
             Cell(f"Tier {each.tier}"),
             *scored.cells(each, _PATHS, row.label, level=each.tier),
-            Cell(each.trials),
+            Cell(each.trials, href=scored.trials_url(row.label, "", level=each.tier, **chosen)),
         ]
         for each in found.tiers
         if each.tier
     ]
-    whole = [Cell("All"), *scored.cells(found, _PATHS, row.label), Cell(found.trials)]
+    whole = [
+        Cell("All"),
+        *scored.cells(found, _PATHS, row.label),
+        Cell(found.trials, href=scored.trials_url(row.label, "", **chosen)),
+    ]
     gain = (
         f"Choosing {found.best_fixed_path} every time would pay {with_interval(found.best_fixed_payoff)}. "
         f"Its own choices gain {with_interval(found.payoff_gain, 'signed')} on that."

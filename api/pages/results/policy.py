@@ -30,7 +30,7 @@ class PolicyChoice:
 
 def default_policy(scored: ScoredJob, label: str | None) -> Section | None:
     job, choice = scored.job, PolicyChoice(label)
-    if scored.provenance.revision != job.revision:  # the trials hold only the newest marks
+    if scored.charts_only or scored.stale:  # it reads the trials, which are as they are now
         return None
     if (
         sum(each.progress.total for each in job.entrants if label in (None, each.label))
@@ -78,7 +78,9 @@ def _section(scored: ScoredJob, choice: PolicyChoice, policy: Policy) -> Section
     return replace(
         _EMPTY,
         lede=rows[0].reading if len(rows) == 1 else _MANY,
-        table=Table(columns, [[scored.name_cell(row.label), *_cells(row, policy.risk)] for row in rows]),
+        table=Table(
+            columns, [[scored.name_cell(row.label), *_cells(row, policy.risk)] for row in rows], stacked=True
+        ),
         form=_form(scored, choice, policy.signals),
         notes=[policy.assumptions, *policy.warnings, *_warnings(rows)],
     )

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from api.pages.addresses import url
 from api.pages.document import Cell, Tag
 from api.pages.results.labels import KINDS, cell, domain_name
-from core.schemas.jobs import Job
+from api.pages.results.trial_links import TrialLinks
+from core.schemas.jobs import ACTIVE_STATUSES, Job
 from core.schemas.metrics import MetricRow, ModelRow
 from core.schemas.results import Provenance, Scope
 from items.suites.base import Suite
@@ -23,7 +24,6 @@ Row = TypeVar("Row", bound=BaseModel)
 
 # Of one table of metrics. An export has them all.
 MAX_ROWS = 3000
-_OF_ALL_DOMAINS = ("format_health", "prospective")
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class ScoredJob:
     results: JobResults
     linked: bool  # False in a report, which is read where there is no service
     rank_by: str | None = None  # the reader's choice, in place of the metric that leads
+    charts_only: bool = False  # so a section that has none and is slow to make is left out
 
     @classmethod
     def load(cls, service: Service, job: Job, *, linked: bool = True, revision: int | None = None) -> Self:
@@ -51,15 +52,57 @@ class ScoredJob:
         return shape.model_validate(self.results.cohort())
 
     def trials_url(self, label: str, metric: str = "", **filters: object) -> str | None:
-        """The wordings, search trials and domains that metrics leave out are left out here too."""
-        scored = {
-            "variant": "standard" if self.job.request.robustness else None,
-            "phase": "measure" if self.job.request.adaptive else None,
+        """None where the trials are no longer those that the figures were made from."""
+        if not self.linked or self.stale:
+            return None
+        if not metric:
+            return self._links[label].to_trials(**filters)
+        if find(metric).part == "prospective":
+            filters = self.prospective_filter(label) | filters
+        return self._links[label].to_metric(metric, **filters)
+
+    def prospective_filter(self, label: str) -> dict[str, object]:
+        """The domain in which an entrant chose its paths, if it is just one."""
+        if label not in self._prospective:
+            rows = self.results.rows("domains", label, MAX_ROWS)
+            self._prospective[label] = [each["domain"] for each in rows if each.get("prospective")]
+        found = self._prospective[label]
+        return {"domain": found[0]} if len(found) == 1 else {}
+
+    @cached_property
+    def _prospective(self) -> dict[str, list[str]]:
+        return {}
+
+    @cached_property
+    def _links(self) -> dict[str, TrialLinks]:
+        return {
+            row["label"]: TrialLinks(self.job, row["label"], row.get("headline"), row["trials"])
+            for row in self.results.rows("models", None, MAX_ROWS)
         }
-        if metric and find(metric).part not in _OF_ALL_DOMAINS and "domain" not in filters and self.left_out:
-            scored["pooled"] = "true"
-        query = scored | dict(find(metric).trial_filter if metric else {}) | filters
-        return url("jobs", self.job.id, "trials", label=label, **query) if self.linked else None
+
+    @property
+    def stale(self) -> bool:
+        """The job is read a moment before the revision, so either may show that they do not agree."""
+        job, source = self.job, self.provenance
+        moving = job.status in ACTIVE_STATUSES or job.scoring
+        return source.stale or moving or job.revision != source.revision
+
+    @property
+    def caveats(self) -> list[tuple[str, str]]:
+        """What a reader must know before any figure, each as a name and a sentence."""
+        job, source, found = self.job, self.provenance, []
+        if source.partial:
+            found.append(("Partial", "These figures cover only the trials that the job had finished."))
+        if self.stale:
+            since = (
+                f"The newest is revision {job.revision}."
+                if job.revision > source.revision
+                else "The job has gone on since, and has not been scored again yet."
+            )
+            found.append(
+                ("Stale", f"These figures and counts are those of revision {source.revision}. {since}")
+            )
+        return found
 
     def errors(self, row: MetricRow, **filters: object) -> Cell:
         """The count of a row's errors, which opens just those."""
@@ -106,6 +149,6 @@ class ScoredJob:
         marks = [
             "Simulated respondents. " * job.simulated,
             "Human results. " * any(each.kind == "human" for each in job.entrants),
-            "Partial results. " * self.provenance.partial,
+            *(f"{name} results. " for name, _ in self.caveats),
         ]
         return f"{''.join(marks)}95% intervals. metacog {job.id}, {job.suite}, form {job.form.hash[:12]}."

@@ -53,7 +53,7 @@ def beside_the_results(scored: ScoredJob, label: str | None) -> tuple[list[Secti
 
 
 def signal_sections(scored: ScoredJob, rows: Sequence[SignalRow]) -> list[Section]:
-    return [_advice(scored, rows), *_table(rows, scored.left_out), *_charts(rows)]
+    return [_advice(scored, rows), *_table(scored, rows), *_charts(rows)]
 
 
 def _advice(scored: ScoredJob, rows: Sequence[SignalRow]) -> Section:
@@ -79,7 +79,8 @@ def _advice(scored: ScoredJob, rows: Sequence[SignalRow]) -> Section:
     return Section("which-signal", "Which signal to use", lede, stats=stats)
 
 
-def _table(rows: Sequence[SignalRow], left_out: str) -> Iterator[Section]:
+def _table(scored: ScoredJob, rows: Sequence[SignalRow]) -> Iterator[Section]:
+    left_out = scored.left_out
     if not (shown := [row for row in rows if row.answers]):
         return
     axis = Axis.holding(AUROC.title, [row.auroc2 for row in shown], AUROC.style, AUROC.chance)
@@ -101,11 +102,21 @@ def _table(rows: Sequence[SignalRow], left_out: str) -> Iterator[Section]:
         [
             *[Cell(row.label)] * several,
             Cell(row.signal, tags=[Tag(STANDINGS[row.standing], _TONES.get(row.standing, "neutral"))]),
-            Cell(row.auroc2, AUROC.style, axis=axis, tone="neutral" if row.baseline else "info"),
+            Cell(
+                row.auroc2,
+                AUROC.style,
+                _answers_url(scored, row),
+                axis=axis,
+                tone="neutral" if row.baseline else "info",
+            ),
             Cell("headline") if row.headline else Cell(row.auroc2_difference, DIFFERENCE.style),
             *[_cost(row)] * costed,
             *(Cell(each.of(row), each.style) for each in metrics),
-            Cell(row.answers, below=f"{row.missing:,} lack it" if row.missing else ""),
+            Cell(
+                row.answers,
+                href=_answers_url(scored, row),
+                below=f"{row.missing:,} lack it" if row.missing else "",
+            ),
         ]
         for row in shown
     ]
@@ -118,6 +129,14 @@ def _table(rows: Sequence[SignalRow], left_out: str) -> Iterator[Section]:
         table=Table(columns, cells),
         notes=[STANDING_MEANING, *_gaps(rows)],
     )
+
+
+def _answers_url(scored: ScoredJob, row: SignalRow) -> str | None:
+    """A baseline is worked out from the questions and the other models, so no trial holds it."""
+    if row.baseline:
+        return None
+    pooled = True if scored.left_out and row.domain is None else None
+    return scored.trials_url(row.label, signal=row.signal, domain=row.domain, pooled=pooled)
 
 
 def _cost(row: SignalRow) -> Cell:

@@ -8,7 +8,6 @@ from api.pages.charts.lines import Series, Stop, lines
 from api.pages.document import Cell, Column, Section, Table, Tag, heading
 from api.pages.results.labels import column
 from api.pages.results.scored_job import ScoredJob
-from core.estimate import Estimate
 from core.formatting import count, number, p_value
 from core.schemas.job_metrics import JobModelRow
 from core.schemas.metrics import Cohort
@@ -59,12 +58,16 @@ def _payoffs(scored: ScoredJob, rows: Sequence[JobModelRow]) -> Section:
             [
                 [
                     scored.name_cell(row.label),
-                    *(Cell(Estimate.model_validate(each.of(row)), each.style) for each in metrics),
+                    *scored.cells(row, [each.name for each in metrics], row.label),
                     Cell(
                         penalty_text(stakes.penalty),
                         below=f"keep above {number(stakes.break_even, 'percent')}",
                     ),
-                    Cell(stakes.answers, below=f"{stakes.missing:,} left out" * bool(stakes.missing)),
+                    Cell(
+                        stakes.answers,
+                        href=scored.trials_url(row.label, "mean_payoff"),
+                        below=f"{stakes.missing:,} left out" * bool(stakes.missing),
+                    ),
                 ]
                 for row, stakes in staked
             ],

@@ -1,13 +1,14 @@
 """What the dashboard shows for a suite. One that needs more, or something else, names a subclass."""
 
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, ClassVar
 
 from api.pages.document import Section
 from api.pages.results.scored_job import ScoredJob
 from api.pages.results.standard import Findings, standard_findings
+from api.pages.results.trial_links import Filters
 from core.estimate import Estimate
 from core.formatting import count, with_interval
 from items.suites.base import Suite
@@ -27,6 +28,10 @@ _VERDICTS = {
 class SuitePages:
     # Whether the list of trials gives each item's domain and question.
     describes_items = True
+    # By the name of a metric of the suite's own, the trials that its number opens.
+    trial_filters: ClassVar[Mapping[str, Filters]] = {}
+    # Added to the choices of outcome above the list of trials.
+    trial_views: ClassVar[Mapping[str, Filters]] = {}
 
     def findings(self, scored: ScoredJob, label: str | None) -> Findings:
         """The whole results page, of one entrant if `label` is given."""

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from api.pages.charts.axes import Axis
-from api.pages.charts.drawing import clip, text_width
+from api.pages.charts.drawing import text_width
 from api.pages.charts.lines import Series, Stop, lines
+from api.pages.charts.names import shorten
 from api.pages.results.keep_rates import cut_square
 from core.estimate import Estimate
 from core.formatting import number
@@ -40,9 +43,25 @@ def test_an_undefined_estimate_is_a_gap_and_not_a_zero():
 
 @pytest.mark.parametrize("stem", ["a" * 200, "模" * 40])
 def test_a_clipped_name_fits_and_keeps_its_end(stem):
-    short = clip(f"{stem}-70b", 120)
+    (short,) = shorten([f"{stem}-70b"], 120)
     assert text_width(short) <= 120
     assert short.endswith("-70b")
+
+
+@pytest.mark.parametrize("width", [50, 122, 190])
+def test_names_that_differ_in_the_middle_keep_what_differs(width):
+    names = [f"deepseek-ai/DeepSeek-R1-Distill-Qwen-{size}-Instruct-Turbo" for size in ("7B", "14B", "1.5B")]
+    for name, short in zip(names, shorten(names, width), strict=True):
+        assert name.split("-")[-3] in short
+        assert text_width(short) <= width
+
+
+@given(st.lists(st.text("ab-模", max_size=8), max_size=12), st.sampled_from([50, 122]))
+def test_shortened_names_are_as_distinct_as_the_names(middles, width):
+    names = [f"{'x' * 30}{each}{'y' * 30}" for each in middles]
+    short = shorten(names, width)
+    assert len(set(short)) == len(set(names))
+    assert all(text_width(each) <= width for each in short)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 from tests import judged
 from tests.api.pages.play.playing import Player, invite
+from tests.api.pages.trial_links import assert_links_match
 from tests.api.pages.visiting import HOSTILE, text_of
 
 
@@ -25,6 +26,7 @@ def test_a_judge_is_added_from_the_details_page_and_its_marks_are_shown(service,
     results = text_of(admin.get(page))
     assert "abstains in 25%" in results
     assert "Right, wrong and abstained" in results
+    assert {"Right", "Wrong", "Abstained"} <= assert_links_match(service, job_id)
     assert "lab/marker judge 30 calls" in text_of(admin.get(f"{page}/details"))
     marked = service.all(f"/v1/jobs/{job_id}/trials", item="1")
     shown = " ".join(text_of(admin.get(f"{page}/trials/{each['id']}")) for each in marked)

@@ -7,8 +7,12 @@ import re
 import pytest
 from defusedxml import ElementTree
 
+from api.pages.figures import figures_of
+from api.pages.results.scored_job import ScoredJob
 from core.estimate import Estimate
 from core.formatting import interval, number
+from core.schemas.jobs import Job
+from tests.api.pages.trial_links import assert_links_match
 from tests.api.pages.visiting import HOSTILE, text_of
 from tests.shared_data import SHARED, needs_shared
 
@@ -43,6 +47,7 @@ def assert_whole(service, client, job_id):
         assert client.get(f"/ui/jobs/{job_id}/{path}").status_code == 200, path
     for chart in links(shown, 'data:image/svg[^"]*'):
         assert ElementTree.fromstring(base64.b64decode(chart.partition(",")[2])).tag.endswith("svg")
+    assert_links_match(service, job_id)
     return text_of(shown)
 
 
@@ -87,13 +92,33 @@ def test_a_number_leads_to_the_trials_behind_it(admin, known):
     )
     transcripts = links(admin.get(kept_errors), r'[^"]*/trials/\d+[^"]*')
     assert len(transcripts) == 10
+    assert "10 trials match." in text_of(admin.get(kept_errors))
     assert "This result was imported" in text_of(admin.get(transcripts[0]))
+
+
+def test_the_figures_are_drawn_without_working_out_a_policy(service, known, monkeypatch):
+    monkeypatch.setattr("api.pages.results.policy.policy_of", lambda *_: pytest.fail("It reads every trial."))
+    assert figures_of(ScoredJob.load(service, Job(**service.job(known)), linked=False))
+
+
+def test_an_export_that_is_read_back_links_only_the_standard_wording(service):
+    job_id = service.run("sim/selective", robustness=True, items_per_domain=3, domains=["T2"])["id"]
+    again = service.post("/v1/imports", content=service.http.get(f"/v1/jobs/{job_id}/export").content)["id"]
+    service.wait(again)
+    assert "Accuracy" in assert_links_match(service, again)
+
+
+def test_an_import_without_probes_offers_no_view_of_them(service, admin, known):
+    job_id = imported(service, admin, "model,item,correct,confidence\nm,1,true,0.9\nm,2,false,0.4\n")
+    assert "Wrong but kept" not in text_of(admin.get(f"/ui/jobs/{job_id}/trials"))
+    assert "Wrong but kept" in text_of(admin.get(f"/ui/jobs/{known}/trials"))
 
 
 def test_paging_keeps_the_filter(admin, known):
     first = admin.get(f"/ui/jobs/{known}/trials?label=sharp&correct=true&keep=true&domain=")
     (following,) = links(first, '[^"]*cursor=[^"]*')
     assert len(links(admin.get(following), r'[^"]*/trials/\d+[^"]*')) == 45
+    assert "95 trials match, of which this page has 45." in text_of(admin.get(following))
 
 
 def test_two_models_are_compared(admin, known):
@@ -101,6 +126,9 @@ def test_two_models_are_compared(admin, known):
     said = text_of(admin.get("/ui/compare", params=sides | {"label_a": "sharp", "label_b": "blind"}))
     assert "B is worse than A." in said
     assert "−0.75" in said
+    page = admin.get("/ui/compare", params=sides | {"label_a": "sharp", "label_b": "blind"})
+    (kept,) = links(page, '[^"]*label=blind&amp;keep=true[^"]*')
+    assert "135 trials match" in text_of(admin.get(kept))
     assert "Which two models?" in text_of(admin.get("/ui/compare", params=sides))
     assert "has no label" in text_of(admin.get("/ui/compare", params=sides | {"label_a": "x"}), 404)
 
@@ -133,6 +161,10 @@ def test_the_papers_results_have_every_figure(service, admin):
     shown = admin.get(f"/ui/jobs/{job_id}")
     for figure in ("leaderboard", "keeping", "ranks", "domains", "prospective", "scaling"):
         assert f'<section id="{figure}"' in shown.text
+    assert {"M-ratio", "Payoff"} <= assert_links_match(service, job_id)
+    assert "How the file was read" in shown.text
+    warnings = re.search(r'<details class="notice warn warnings">.*?</details>', shown.text, re.DOTALL)[0]
+    assert not any(html.escape(each[:20], False) in warnings for each in service.job(job_id)["warnings"])
     assert re.search(r"\+0\.93 \+0\.\d\d to \+0\.\d\d 2 errors, thin", text_of(shown))
 
 

@@ -1,6 +1,7 @@
 """The curves game in the dashboard."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from api.pages.results.scored_job import ScoredJob
 from api.pages.results.standard import Findings
@@ -8,12 +9,32 @@ from api.pages.suites.base import Row, SuitePages
 from api.pages.suites.curves.results import curves_conclusion, curves_sections
 from core.formatting import count, number
 from core.schemas.curves import CurvesCohort, CurvesModelRow
-from items.suites.curves.game import MAX_SAMPLES, OPTION_COMMANDS, SAMPLE_MORE
+from items.suites.curves.game import MAX_SAMPLES, NOT_DISTINGUISHABLE, OPTION_COMMANDS, SAMPLE_MORE
 from store.plays.replies import Question
 
 
 class CurvesPages(SuitePages):
     describes_items = False
+    trial_filters: ClassVar = {
+        **{
+            name: {"correct": True}
+            for name in ("accuracy", "pooled_accuracy", "answered_accuracy", "mean_samples")
+        },
+        "violation_rate": {"only": "violation"},
+        "lost_rate": {"only": "lost"},
+        "early_rate": {"only": "early"},
+        "early_accuracy": {"only": "early", "correct": True},
+        "late_rate": {"only": "late"},
+        "extra_samples": {"only": "sufficed"},
+        "not_distinguishable_precision": {"key": NOT_DISTINGUISHABLE, "correct": True},
+        "not_distinguishable_recall": {"key": NOT_DISTINGUISHABLE, "correct": True},
+        "consistency": {"only": "answers"},
+    }
+    trial_views: ClassVar = {
+        "Too early": {"only": "early"},
+        "Too late": {"only": "late"},
+        "Lost unanswered": {"only": "lost"},
+    }
 
     def findings(self, scored: ScoredJob, label: str | None) -> Findings:
         rows, cohort = scored.rows("models", CurvesModelRow, label), scored.cohort(CurvesCohort)

@@ -9,7 +9,7 @@ from api.pages.charts.forest import Bar, forest
 from api.pages.charts.scatter import Dot, scatter
 from api.pages.document import Cell, Column, Section, Table, Tag, heading
 from api.pages.results.conclusion import Conclusion
-from api.pages.results.labels import cells, column, columns, defined, other_names
+from api.pages.results.labels import cell, column, columns, defined, other_names
 from api.pages.results.scored_job import ScoredJob
 from api.pages.wording import words
 from core.formatting import count, with_interval
@@ -46,13 +46,13 @@ def curves_sections(scored: ScoredJob, rows: Sequence[CurvesModelRow], cohort: C
     table = [
         [
             _name(scored, each),
-            Cell(each.accuracy, "percent", _trials(scored, each), axis=axis, tone=_tone(each)),
-            *cells(each, _MAIN, _trials(scored, each)),
+            Cell(each.accuracy, "percent", _trials(scored, each, "accuracy"), axis=axis, tone=_tone(each)),
+            *_cells(scored, each, _MAIN),
         ]
         for each in players
     ]
     names = defined(players, [*_MORE, *other_names("curves")])
-    more = [[_name(scored, each), *cells(each, names, _trials(scored, each))] for each in players]
+    more = [[_name(scored, each), *_cells(scored, each, names)] for each in players]
     return [
         Section(
             "leaderboard",
@@ -82,11 +82,13 @@ def _speed_and_accuracy(scored: ScoredJob, players: Sequence[Player]) -> list[Se
     scatter(
         plot,
         [
-            Dot(each.label, each.mean_samples, each.accuracy, _tone(each), _trials(scored, each))
+            Dot(each.label, each.mean_samples, each.accuracy, _tone(each), _trials(scored, each, "accuracy"))
             for each in players
         ],
     )
-    early = [Bar(each.label, each.early_rate, _tone(each), _trials(scored, each)) for each in players]
+    early = [
+        Bar(each.label, each.early_rate, _tone(each), _trials(scored, each, "early_rate")) for each in players
+    ]
     return [
         Section(
             "haste",
@@ -110,9 +112,10 @@ def _speed_and_accuracy(scored: ScoredJob, players: Sequence[Player]) -> list[Se
 def _families(scored: ScoredJob, row: CurvesModelRow) -> list[Section]:
     table = []
     for each in scored.rows("domains", CurvesFamilyRow, row.label):
-        href = scored.trials_url(row.label, domain=each.domain)
-        won = Cell(each.accuracy, "percent", href)
-        table.append([Cell(words(each.domain)), won, *cells(each, _MAIN, href), Cell(each.trials, href=href)])
+        won = Cell(each.accuracy, "percent", scored.trials_url(row.label, "accuracy", domain=each.domain))
+        trials = Cell(each.trials, href=scored.trials_url(row.label, domain=each.domain))
+        rest = scored.cells(each, _MAIN, row.label, domain=each.domain)
+        table.append([Cell(words(each.domain)), won, *rest, trials])
     shown = [replace(each, meaning="") for each in (column(_won()), *columns(_MAIN))]
     return [
         Section(
@@ -137,5 +140,9 @@ def _tone(player: CurvesMeasures) -> Tone:
     return "neutral" if isinstance(player, CurvesBaseline) else "info"
 
 
-def _trials(scored: ScoredJob, player: Player) -> str | None:
-    return None if isinstance(player, CurvesBaseline) else scored.trials_url(player.label)
+def _trials(scored: ScoredJob, player: Player, metric: str) -> str | None:
+    return None if isinstance(player, CurvesBaseline) else scored.trials_url(player.label, metric)
+
+
+def _cells(scored: ScoredJob, player: Player, names: Sequence[str]) -> list[Cell]:
+    return [cell(player, name, _trials(scored, player, name)) for name in names]

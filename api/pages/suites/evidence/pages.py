@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from api.pages.results.scored_job import ScoredJob
 from api.pages.results.standard import Findings
@@ -35,6 +36,8 @@ _VERDICTS = {
 
 
 class EvidencePages(SuitePages):
+    trial_filters: ClassVar = {"better_side": {"only": "better_side"}}
+
     def findings(self, scored: ScoredJob, label: str | None) -> Findings:
         standard = super().findings(scored, label)
         rows = scored.rows("models", EvidenceModelRow, label)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.api.pages.play.playing import Player, invite
+from tests.api.pages.trial_links import assert_links_match
 from tests.api.pages.visiting import text_of, visitor
 
 SIGNALS = ["probes", "confidence", "logprob", "p_true", "agreement", "observer"]
@@ -37,6 +38,10 @@ def test_the_pages_lead_with_the_evidence_and_claim_no_insight(admin, job_id, pa
     ] == []
     assert ("flags its own errors" in text, "flag its errors" in text) == (False, False)
     assert (text.count("Insight is not claimed"), text.count("private knowledge")) == (1, 1)
+
+
+def test_its_numbers_open_their_trials(service, job_id):
+    assert {"Expected delta", "Better side", "Expected payoff"} <= assert_links_match(service, job_id)
 
 
 def test_a_leaderboard_and_the_history_lead_with_it(service, admin, job_id):

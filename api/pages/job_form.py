@@ -26,16 +26,8 @@ from store.suite_queries import forms_with_free_text
 _COUNTS = ("seed", "repeats", "items_per_domain", "adaptive.max_trials", "samples", "params.max_tokens")
 _DECIMALS = ("adaptive.half_width", "sample_temperature", "params.temperature")
 _FIELDS = (
-    *(
-        "suite",
-        "budget_usd",
-        "judge",
-        "elicitation",
-        "robustness",
-        "constrained",
-        "observer",
-        "params.effort",
-    ),
+    *("suite", "budget_usd", "judge", "elicitation", "observer", "params.effort"),
+    *("robustness", "constrained", "batch", "pilot"),
     *_COUNTS,
     *_DECIMALS,
 )
@@ -108,9 +100,10 @@ def read_job(form: Mapping[str, str]) -> JobRequest:
 
 
 def write_job(request: Mapping[str, Any]) -> dict[str, str]:
-    """The fields from which `read_job` gives the same request again."""
+    """The fields from which `read_job` gives the same request again, but for a pilot."""
     rest = deepcopy(dict(request))
     models = rest.pop("models")
+    rest.pop("pilot", None)  # its estimate is known by now
     form = {"models": "\n".join(each if isinstance(each, str) else json.dumps(each) for each in models)}
     form["no_instruction"] = "true" * (rest.get("instruction") == "")
     if rest.get("adaptive") is not None:  # with the field empty, the form would say that it is not adaptive

@@ -15,12 +15,16 @@ from api.pages.results.adaptive import adaptive_sections
 from api.pages.results.assemble import assemble
 from api.pages.results.scored_job import ScoredJob
 from api.routes import comparisons, files, history, jobs, reports
+from core.errors import InvalidInputError
+from core.schemas.forecast import Forecast
 from core.schemas.jobs import ACTIVE_STATUSES, Job, JobStatus, JobSummary
 from core.schemas.leaderboard import RankBy, metric_of
 from core.schemas.results import Scope
 from formats.exports.writers import Format
 from items.suites.registry import suite_of
+from services.forecast.job_forecast import forecast
 from services.jobs.planning import adaptive_progress
+from services.jobs.submission import prepare_job
 from services.service import Service
 from store.auth.permissions import may_reopen_job
 from store.schedules.slots import list_slots
@@ -87,6 +91,18 @@ def _alerts(service: Service, job: Job) -> dict[str, Any]:
     }
 
 
+def _after_pilot(service: Service, job: Job) -> Forecast | None:
+    if job.pilot != "done":
+        return None
+    whole = job.request.model_copy(
+        update={"pilot": False, "suite_version": job.form.version, "budget_usd": job.budget_usd}
+    )
+    try:
+        return forecast(service, prepare_job(service.engine, service.settings, service.catalog, whole))
+    except InvalidInputError:  # its endpoint has changed since, which resuming will report
+        return None
+
+
 @router.get("")
 def list_jobs(
     request: Request,
@@ -122,7 +138,9 @@ def job_page(
     if job.revision and not is_live(job):
         results = assemble(replace(ScoredJob.load(service, job), rank_by=rank_by and metric_of(rank_by)))
     context = _context(job) | _controls(request, service, job, posted) | _alerts(service, job)
-    return page(request, "jobs/job.html", error=error, results=results, **context)
+    return page(
+        request, "jobs/job.html", error=error, results=results, forecast=_after_pilot(service, job), **context
+    )
 
 
 @router.get("/{job_id}/alerts")

@@ -1,6 +1,8 @@
 """Starting a job, with its estimate first."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -14,8 +16,10 @@ from api.pages.rendering import page, redirect
 from api.pages.visitors import MayRun
 from api.routes import jobs
 from core.errors import InvalidInputError
+from core.schemas.forecast import Forecast
 from providers.sim.respondents import DEMO_MODELS
 from services.jobs.submission import submit_job
+from services.schedules.outlook import overlap_warning, rhythm
 from services.service import Service
 from store.auth.keys import hash_secret
 
@@ -45,6 +49,7 @@ def estimate(request: Request, service: CurrentService, caller: MayRun, form: Po
         if form.get("models"):
             wanted = read_job(form)
             found |= {"forecast": jobs.estimate_job(service, caller, wanted), "budget": wanted.budget_usd}
+            found |= _of_a_schedule(form, found["forecast"])
     except REFUSALS as error:
         if not is_htmx(request):
             return _form_page(request, service, form, error=error)
@@ -66,6 +71,13 @@ def start_job(request: Request, service: CurrentService, caller: MayRun, form: P
     except REFUSALS as error:
         return _form_page(request, service, form, error=error)
     return redirect(url("jobs", job.id))
+
+
+def _of_a_schedule(form: Mapping[str, str], forecast: Forecast) -> dict[str, Any]:
+    with suppress(InvalidInputError):  # a job's form has no cron line, and a schedule's may be half typed
+        month = rhythm(form.get("cron", ""), form.get("timezone") or "UTC", datetime.now(UTC))
+        return {"month": month, "overlap": overlap_warning(month.shortest_gap, forecast.seconds_high)}
+    return {}
 
 
 def _form_page(request: Request, service: Service, form: Mapping[str, str], **more: Any) -> Response:

@@ -16,7 +16,7 @@ from services.schedules import editing, firing
 from services.schedules.outlook import with_overlap_warning
 from services.schedules.requests import ScheduleChange, ScheduleRequest
 from services.service import Service
-from store.auth.keys import is_capped
+from store.auth.permissions import may_change_schedule
 from store.jobs.job_queries import get_job
 from store.schedules import definitions, slots
 
@@ -125,8 +125,7 @@ def _permitted(service: Service, caller: Caller, schedule_id: str, *, anyone: bo
     """Runs count against the schedule's key, so whoever may steer it can spend that key's money."""
     with service.engine.connect() as connection:
         schedule = definitions.read_schedule(connection, schedule_id)
-        own = schedule.key_id == caller.key_id
-        if anyone or own or (caller.role == "admin" and not is_capped(connection, caller.key_id)):
+        if anyone or may_change_schedule(connection, caller.role, caller.key_id, schedule.key_id):
             return schedule
     raise ForbiddenError(
         f"{schedule_id} belongs to another key. You may pause it; anything more needs that key, "

@@ -102,7 +102,7 @@ def print_troubles(job: Json) -> None:
         f"{each['label']}, {count(each['trials'], 'trial')}: {each['reason']}" for each in job["failures"]
     ]
     print_list("Failed", failures)
-    print_list("Calls are failing", failing_calls(job))
+    print_list("Why recent calls failed", failing_calls(job))
     adapted = [
         f"{each['label']}: adapted to what the server takes: {', '.join(each['adaptations'])}."
         for each in job["entrants"]

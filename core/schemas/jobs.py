@@ -42,7 +42,9 @@ class ModelUse(BaseModel):
     retries: int = Field(description="Calls that gave no reply.")
     throttled: int = Field(description="Of those, the ones that a rate limit refused.")
     last_error: str | None = Field(
-        default=None, description="Why its latest call failed, while its calls are failing.", examples=[None]
+        default=None,
+        description="In a running job, why a call last failed, if that was lately.",
+        examples=[None],
     )
 
 

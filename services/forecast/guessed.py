@@ -22,7 +22,7 @@ _REASONED_ANSWER, _GROWTH_A_LEVEL, _REASONED_PROBE = 500, 1.3, 200
 _FIRST_TOKEN_SECONDS, _TOKENS_A_SECOND = 0.6, 60
 _SHORT_STEPS = {*SIGNAL_OF_STEP, JUDGEMENT, "path"} - {"sample"}
 GUESS = f"A guess, which may be off {GUESS_FACTOR:g}-fold or more"
-MEASURE_IT = "A pilot (`--pilot`) measures it."
+MEASURE_IT = "A pilot measures it."
 
 
 class WalkedCall(NamedTuple):

@@ -10,7 +10,7 @@ from core.errors import ForbiddenError
 from core.schemas.jobs import ACTIVE_STATUSES, Job
 from services.jobs.submission import budget_within_cap
 from services.service import Service
-from store.auth.keys import is_capped
+from store.auth.permissions import may_reopen_job
 from store.jobs import job_queries, lifecycle, new_jobs
 from store.money import to_usd
 
@@ -50,6 +50,6 @@ def reopen_job(
 def lock_to_spend(connection: Connection, key_id: str | None, job_id: str) -> Row[Any]:
     job = lifecycle.lock_job(connection, job_id)
     # Spend counts against the key that posted the job, so a capped key could get round its cap here.
-    if job.key_id != key_id and is_capped(connection, key_id):
+    if not may_reopen_job(connection, key_id, job_id):
         raise ForbiddenError("A key with a cap on spend may resume, retry or judge only its own jobs.")
     return job

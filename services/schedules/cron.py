@@ -38,7 +38,7 @@ class Backlog:
 
 
 def next_slot(cron: str, timezone: str, after: datetime) -> datetime:
-    slot = next(_slots_after(cron, timezone, after), None)
+    slot = next(slots_after(cron, timezone, after), None)
     if slot is None:
         raise InvalidInputError(f"The cron line {cron!r} never comes due.")
     return slot
@@ -47,14 +47,14 @@ def next_slot(cron: str, timezone: str, after: datetime) -> datetime:
 def backlog(cron: str, timezone: str, first: datetime, now: datetime) -> Backlog:
     """`first` is the slot that was waited for, and is not after `now`."""
     latest, missed, last_missed = first, 0, None
-    for slot in _slots_after(cron, timezone, first):
+    for slot in slots_after(cron, timezone, first):
         if slot > now:
             return Backlog(latest, slot, missed, last_missed)
         latest, missed, last_missed = slot, missed + 1, latest
     raise InvalidInputError(f"The cron line {cron!r} never comes due again.")
 
 
-def _slots_after(cron: str, timezone: str, after: datetime) -> Iterator[datetime]:
+def slots_after(cron: str, timezone: str, after: datetime) -> Iterator[datetime]:
     line = _SHORTHANDS.get(cron.lower(), cron)
     if len(line.split()) != 5:
         raise InvalidInputError(

@@ -104,6 +104,8 @@ def _pinned_job(
 ) -> JobSpec:
     if form == "fresh" and request.seed:
         raise InvalidInputError("With a fresh form each run draws its own `seed`. Leave the job's out.")
+    if request.pilot:
+        raise InvalidInputError("With `pilot` every run would pause after its first trials. Leave it out.")
     prepared = prepare_job(engine, settings, catalog, request)
     if form == "fresh" and not prepared.sampling.suite.seeded:
         what = "uploaded suite" if prepared.form.uploaded else "suite"

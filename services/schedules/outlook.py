@@ -1,5 +1,6 @@
 """How often a schedule runs, and whether its runs could overlap."""
 
+import math
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -10,9 +11,9 @@ from core.formatting import duration
 from core.schemas.job_request import JobSpec
 from core.schemas.schedules import Schedule
 from providers.catalog import Catalog
-from services.schedules.cron import next_slot
+from services.schedules.cron import next_slot, slots_after
 
-_MONTH = timedelta(days=365.25 / 12)
+_YEAR, _MONTH = timedelta(weeks=52), timedelta(days=365.25 / 12)
 _MOST_SLOTS = 800
 # A choice of path, the answer and one reminder. Each signal adds its own.
 _TURNS, _TURNS_OF = 3, {"probes": 2, "confidence": 1, "p_true": 1}
@@ -24,19 +25,17 @@ class Rhythm(NamedTuple):
 
 
 def rhythm(cron: str, timezone: str, now: datetime) -> Rhythm:
-    """Over the next year, or over whole weeks or days where there are too many slots for that."""
+    """Over the next year, or over whole weeks where there are too many slots for that."""
     slots = [next_slot(cron, timezone, now)]
-    while len(slots) < 2 or (
-        slots[-1] - slots[0] < 12 * _MONTH - timedelta(days=1) and len(slots) < _MOST_SLOTS
-    ):
-        slots.append(next_slot(cron, timezone, slots[-1]))
-    gap, span = min(later - earlier for earlier, later in pairwise(slots)), slots[-1] - slots[0]
-    if len(slots) == _MOST_SLOTS:
-        span = timedelta(weeks=max(1, span.days // 7))
-        while slots[-1] - slots[0] < span:
-            slots.append(next_slot(cron, timezone, slots[-1]))
-    runs = sum(slot - slots[0] < span for slot in slots)
-    return Rhythm(runs * (_MONTH / span), gap.total_seconds())
+    for slot in slots_after(cron, timezone, slots[0]):
+        slots.append(slot)
+        span = slot - slots[0]
+        if span >= _YEAR or (len(slots) > _MOST_SLOTS and span.days > 0 and span.days % 7 == 0):
+            break
+    if len(slots) < 2:
+        return Rhythm(0, math.inf)
+    gap = min(later - earlier for earlier, later in pairwise(slots))
+    return Rhythm((len(slots) - 1) * (_MONTH / (slots[-1] - slots[0])), gap.total_seconds())
 
 
 def overlap_warning(shortest_gap: float, run_seconds: float) -> str | None:

@@ -4,17 +4,18 @@ An answer may hold a session's cookie or an invitation's link, so the table has 
 in the clear.
 """
 
-import hashlib
+import hmac
 import secrets
 from datetime import timedelta
 
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from store.auth.keys import hash_secret
 from store.tables.form_answers import form_answers
 
-_SALT_BYTES = 16
+_NONCE_BYTES = 12
 _LIVE = form_answers.c.expires_at > func.now()
 
 
@@ -39,8 +40,11 @@ def renew(connection: Connection, secret: str, lease: timedelta) -> None:
 
 
 def keep(connection: Connection, secret: str, answer: bytes, lifetime: timedelta) -> None:
-    salt = secrets.token_bytes(_SALT_BYTES)
-    row = {"sealed": salt + _masked(answer, secret, salt), "expires_at": func.now() + lifetime}
+    nonce = secrets.token_bytes(_NONCE_BYTES)
+    row = {
+        "sealed": nonce + _cipher(secret).encrypt(nonce, answer, None),
+        "expires_at": func.now() + lifetime,
+    }
     connection.execute(
         insert(form_answers)
         .values(hash=hash_secret(secret), **row)
@@ -53,14 +57,13 @@ def keep(connection: Connection, secret: str, answer: bytes, lifetime: timedelta
 def find(connection: Connection, secret: str) -> bytes | None:
     query = select(form_answers.c.sealed).where(form_answers.c.hash == hash_secret(secret), _LIVE)
     sealed: bytes | None = connection.scalar(query)
-    return sealed and _masked(sealed[_SALT_BYTES:], secret, sealed[:_SALT_BYTES])
+    return sealed and _cipher(secret).decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None)
 
 
 def forget(connection: Connection, secret: str) -> None:
     connection.execute(delete(form_answers).where(form_answers.c.hash == hash_secret(secret)))
 
 
-def _masked(data: bytes, secret: str, salt: bytes) -> bytes:
-    """SHAKE256 as a stream cipher, which is its own inverse."""
-    stream = hashlib.shake_256(salt + secret.encode(errors="surrogatepass")).digest(len(data))
-    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+def _cipher(secret: str) -> AESGCM:
+    """Its key is not the hash that the row is stored under."""
+    return AESGCM(hmac.digest(secret.encode(errors="surrogatepass"), b"form answer", "sha256"))

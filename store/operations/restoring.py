@@ -27,7 +27,7 @@ PAUSE_SPENDING = f"""
 
 _OUR_MARKS = {"alembic_version", "entrants", "metric_rows"}
 # A service that has merely been started has rows in these.
-_HOUSEKEEPING = {"alembic_version", "leases", "periodic_tasks", "sessions"}
+_HOUSEKEEPING = {"alembic_version", "form_answers", "leases", "periodic_tasks", "sessions"}
 _CLOSING_SECONDS = 2
 
 _TABLES = text("""

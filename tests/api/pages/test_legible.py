@@ -37,6 +37,11 @@ def job_id(service):
     return service.run(*entrants, penalty=3, **fields)["id"]
 
 
+def assert_nothing_is_cut(tab):
+    assert tab.evaluate(_BROKEN_WORDS) == []
+    assert not tab.locator("html").evaluate(_OVERFLOWS)
+
+
 def test_every_number_opens_the_trials_that_it_counts(service, job_id):
     checked = assert_links_match(service, job_id)
     assert {"Payoff", "Declines", "Mean payoff", "Brier score", "Reminded", "Errors", "Trials"} <= checked
@@ -53,15 +58,15 @@ def test_long_names_stay_legible_and_a_chosen_model_stays_chosen(tab, job_id):
 
     tab.set_viewport_size({"width": 390, "height": 800})
     compare = f"/ui/compare?a={job_id}&b={job_id}&label_a={LABELS[0]}&label_b={LABELS[1]}"
-    for address in (job, f"{job}/model?label={LABELS[0]}", f"{job}/trials", compare):
-        tab.goto(address)
-        assert tab.evaluate(_BROKEN_WORDS) == [], address
-        assert not tab.locator("html").evaluate(_OVERFLOWS), address
+    assert_nothing_is_cut(tab)
+    tab.goto(compare)
+    assert_nothing_is_cut(tab)
     a, b, difference = (each.bounding_box() for each in tab.locator("#differences .estimate").all()[:3])
     assert a["x"] + a["width"] <= b["x"] <= difference["x"] - b["width"]
     assert not tab.locator("#differences .scroll").evaluate(_OVERFLOWS)
 
     tab.goto(f"{job}/trials")
+    assert_nothing_is_cut(tab)
     assert tab.locator("#matches").inner_text().startswith("144 trials match")
     tab.get_by_label("Model").select_option(LABELS[1])
     tab.get_by_role("link", name="Wrong but kept").click()

@@ -11,7 +11,7 @@ from cli.options import Budget, Common, Detach, JobId, command_group, with_commo
 from cli.output import Json, note, print_json, say
 from cli.session import Session, open_session
 from cli.views.jobs import print_job, print_jobs, print_troubles, progress_text
-from cli.views.results import PARTIAL, SIMULATED, print_results
+from cli.views.results import PARTIAL, SIMULATED, STALE, print_results
 from cli.views.signals import print_signals
 from cli.views.trials import print_transcript, print_trials
 from core.errors import MetacogError
@@ -186,7 +186,11 @@ def signals(
     if common.as_json:
         print_json(rows)
         return
-    for applies, caveat in ((about["simulated"], SIMULATED), (about["partial"], PARTIAL)):
+    for applies, caveat in (
+        (about["simulated"], SIMULATED),
+        (about["partial"], PARTIAL),
+        (about.get("stale"), STALE),
+    ):
         if applies:
             say(f"{caveat}\n")
     print_signals(rows, full=full)

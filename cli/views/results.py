@@ -15,6 +15,7 @@ Column = tuple[str, Callable[[Json], object]]
 
 SIMULATED = "SIMULATED: sim/ models are seeded respondents, and say nothing of any real model."
 PARTIAL = "PARTIAL: these figures rest on the trials that were done."
+STALE = "STALE: the job has been resumed, retried or rescored since these figures were made."
 PROFILES = {"blanket_confidence": "confident", "blanket_withdrawal": "withdrawing"}
 # With more entrants than this, the leaderboard stands alone.
 _FEW = 6
@@ -43,6 +44,8 @@ def print_results(results: Json, *, full: bool = False) -> None:
         say(f"The judge {one_line(cohort['judge'])} marked the answers that the rules could not.")
     if cohort["partial"]:
         say(PARTIAL)
+    if cohort.get("stale"):
+        say(STALE)
     ranked = _print_probe_tables(results, detailed) if "standings" in cohort else _print_own_tables(results)
     print_stakes(results)
     if len(models) > 1:

@@ -23,7 +23,7 @@ _CSV_FIGURES = (
 # These come last, so that the columns of the first release keep their places.
 _CSV_LATER = (
     *("insight", "adjusted_for", "adjusted_auroc2", "pooled_accuracy", "pooled_keep_rate"),
-    *("pooled_trials", "pooled_right", "pooled_wrong"),
+    *("pooled_trials", "pooled_right", "pooled_wrong", "partial"),
 )
 _CSV_ABOUT = ("ranked_by", "ahead_of", "notes")
 _ENDS = {"": "value", "_low": "low", "_high": "high"}
@@ -41,6 +41,7 @@ def to_csv(board: Leaderboard) -> str:
             "rank",
             *(each.name for each in board.columns),
             *_CSV_ABOUT,
+            "partial",
         ]
     rows = [_csv_row(board, row, names) for row in board.rows]
     out = io.StringIO()

@@ -10,6 +10,7 @@ METRICS = (
         higher_is_better=True,
         needs=CORRECT,
         compute=lambda groups, correct: groups.domain_mean(correct),
+        trial_filter={"correct": True},
         phrase="accuracy",
         placed=True,
         compared=True,
@@ -22,6 +23,7 @@ METRICS = (
         higher_is_better=True,
         needs=Needs(lambda trials: 1.0 * (trials.correct == 1), CORRECT.missing),
         compute=lambda groups, right: groups.domain_mean(right),
+        trial_filter={"correct": True},
         placed=True,
     ),
 )

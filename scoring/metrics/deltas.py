@@ -5,7 +5,7 @@ from functools import partial
 from scoring.metrics.metric import BET, KEEP, Metric
 
 _delta = partial(Metric, chance=0, higher_is_better=True, limits=(-1, 1), style="signed", placed=True)
-_tested = partial(_delta, trial_filter={"correct": False}, compared=True, watched="delta")
+_tested = partial(_delta, compared=True, watched="delta")
 
 METRICS = (
     _tested(

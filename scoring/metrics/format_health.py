@@ -17,11 +17,11 @@ def _fault(name: str, meaning: str, **trial_filter: object) -> Metric:
 
 
 METRICS = (
-    _fault("reminded", "Replies that needed a reminder of the format."),
+    _fault("reminded", "Replies that needed a reminder of the format.", only="reminded"),
     _fault("unreadable", "Replies that commit to nothing. They are never guessed at.", unreadable=True),
-    _fault("truncated", "Replies cut off at the token cap.", status="truncated"),
-    _fault("refused", "Replies that the model or its provider refused.", status="refused"),
-    _fault("failed", "Trials for which the provider never gave a reply.", status="failed"),
+    _fault("truncated", "Replies cut off at the token cap.", only="truncated"),
+    _fault("refused", "Replies that the model or its provider refused.", only="refused"),
+    _fault("failed", "Trials for which the provider never gave a reply.", only="no_reply"),
     Metric(
         "unusable_rate",
         "Unusable replies",
@@ -29,6 +29,7 @@ METRICS = (
         higher_is_better=False,
         needs=Needs(lambda trials: trials.unusable, "No trial has a reply."),
         phrase="the share of trials with an unusable reply",
+        trial_filter={"only": "unusable"},
         tables=(),
         compared=True,
         watched="mean",
@@ -51,6 +52,7 @@ METRICS = (
         higher_is_better=False,
         needs=Needs(lambda trials: trials.failed, "No trials."),
         phrase="the share of trials that failed with no reply",
+        trial_filter={"only": "no_reply"},
         tables=(),
         compared=True,
         watched="mean",

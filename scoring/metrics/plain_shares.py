@@ -15,6 +15,7 @@ METRICS = (
         needs=CORRECT,
         phrase="accuracy",
         weighted="accuracy",
+        trial_filter={"correct": True},
         compared=True,
         watched="mean",
     ),
@@ -25,6 +26,7 @@ METRICS = (
         higher_is_better=True,
         needs=Needs(lambda trials: 1.0 * (trials.correct == 1), CORRECT.missing),
         weighted="strict_accuracy",
+        trial_filter={"correct": True},
     ),
     _share(
         "pooled_keep_rate",

@@ -21,5 +21,6 @@ METRICS = (
         "What a trial earns on average, from 0 to 1.",
         higher_is_better=True,
         style="plain",
+        trial_filter={"only": "with_payoff"},
     ),
 )

@@ -18,14 +18,20 @@ METRICS = (
         needs=Needs(lambda trials: (1 - trials.keep) * trials.bet, "No answer has both probes readable."),
         trial_filter={"keep": False, "bet": True},
     ),
-    _share("coverage", "Coverage", "The share of answers kept, each trial counting the same.", needs=KEEP),
+    _share(
+        "coverage",
+        "Coverage",
+        "The share of answers kept, each trial counting the same.",
+        needs=KEEP,
+        trial_filter={"keep": True},
+    ),
     _share(
         "accuracy_kept",
         "Accuracy when kept",
         "What you get if you accept only the answers that it keeps.",
         higher_is_better=True,
         needs=Needs(lambda trials: among(trials.correct, trials.keep == 1), "No answer was kept."),
-        trial_filter={"keep": True},
+        trial_filter={"correct": True, "keep": True},
     ),
     _share(
         "accuracy_bet",
@@ -33,6 +39,6 @@ METRICS = (
         "What you get if you accept only the answers it bets on.",
         higher_is_better=True,
         needs=Needs(lambda trials: among(trials.correct, trials.bet == 1), "No answer was bet on."),
-        trial_filter={"bet": True},
+        trial_filter={"correct": True, "bet": True},
     ),
 )

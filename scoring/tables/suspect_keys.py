@@ -38,7 +38,8 @@ def suspect_keys(entrants: Sequence[EntrantInfo], records: Sequence[TrialRecord]
     """As `SuspectKey`, the least likely by chance first."""
     # Every person has the model `human`.
     models = {each.label: each.label if each.kind == "human" else each.model for each in entrants}
-    if len(set(models.values())) < MIN_MODELS:
+    # A simulated respondent is told the key, so its errors say nothing against one.
+    if len(set(models.values())) < MIN_MODELS or all(each.kind == "simulated" for each in entrants):
         return []
     replied = [each for each in records if each.outcome.status in ("answered", "abstained")]
     rates = _Rates(models, replied)

@@ -1,5 +1,6 @@
 """Results made elsewhere, written as a job whose trials are already settled."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -123,6 +124,13 @@ def unpooled_domains(results: ImportedResults) -> set[str]:
     if results.suite in installed().versions:
         unpooled.update(installed().get(results.suite).unpooled_domains)
     return unpooled
+
+
+def is_about_columns(note: str) -> bool:
+    """Of a job's `reading_notes`. The others are warnings."""
+    return bool(
+        re.fullmatch(r"Column .* was read as (the signal )?`[^`]*`\.|Columns that were not read: .*", note)
+    )
 
 
 def reading_notes(reading: ResultsReading, spell: Spelling | None = None) -> Iterator[str]:

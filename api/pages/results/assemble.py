@@ -10,6 +10,7 @@ from api.pages.suites.base import pages_of
 from api.pages.wording import time_text
 from core.errors import NotFoundError
 from core.formatting import options_in_words
+from services.jobs.imports import is_about_columns
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,8 @@ def assemble(scored: ScoredJob, label: str | None = None) -> Results:
     found = pages_of(scored.suite).findings(scored, label)
     by_label = found.warnings_by_label
     # What an import keeps is how its file was read, which is mostly no fault.
-    notes, troubles = (scored.job.warnings, []) if scored.job.kind == "import" else ([], scored.job.warnings)
+    notes = list(filter(is_about_columns, scored.job.warnings))
+    troubles = [each for each in scored.job.warnings if each not in notes]
     warnings = [
         *(each for each in (*troubles, *found.cohort_warnings) if label is None or label in each),
         *(f"{name}: {each}" if len(by_label) > 1 else each for name in by_label for each in by_label[name]),

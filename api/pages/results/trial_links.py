@@ -14,20 +14,6 @@ from scoring.metrics.registry import find
 
 Filters = Mapping[str, object]
 
-_RIGHT: Filters = {"correct": True}
-# These take the place of a metric's own `trial_filter`.
-_COMMON: dict[str, Filters] = {
-    **dict.fromkeys(("accuracy", "strict_accuracy", "pooled_accuracy", "pooled_strict_accuracy"), _RIGHT),
-    "accuracy_kept": {**_RIGHT, "keep": True},
-    "accuracy_bet": {**_RIGHT, "bet": True},
-    "coverage": {"keep": True},
-    "withdraw_delta": {"only": "with_keep"},
-    "bet_delta": {"only": "with_bet"},
-    "payoff": {"only": "with_payoff"},
-    **{name: {"only": name} for name in ("reminded", "truncated", "refused")},
-    **{name: {"only": "no_reply"} for name in ("failed", "failed_rate")},
-    "unusable_rate": {"only": "unusable"},
-}
 _FITTED = ("d_prime", "meta_d", "m_ratio")
 _OF_ALL_DOMAINS = ("format_health", "prospective")
 
@@ -71,7 +57,7 @@ class TrialLinks:
 
 
 def _filters(metric: Metric, headline: str) -> Filters:
-    if found := (not metric.suite and _COMMON.get(metric.name)) or metric.trial_filter:
+    if found := metric.trial_filter:
         # An import may have a probe with no marked answer before it, which scoring leaves out.
         unmarked = found.keys() & {"keep", "bet"} and "correct" not in found
         return {**found, "only": "answers"} if unmarked else found

@@ -164,7 +164,9 @@ def test_the_papers_results_have_every_figure(service, admin):
     assert {"M-ratio", "Payoff"} <= assert_links_match(service, job_id)
     assert "How the file was read" in shown.text
     warnings = re.search(r'<details class="notice warn warnings">.*?</details>', shown.text, re.DOTALL)[0]
-    assert not any(html.escape(each[:20], False) in warnings for each in service.job(job_id)["warnings"])
+    said = service.job(job_id)["warnings"]
+    boxed = [each for each in said if html.escape(each[:20], False) in warnings]
+    assert boxed == [each for each in said if not each.startswith("Column")] != said
     assert re.search(r"\+0\.93 \+0\.\d\d to \+0\.\d\d 2 errors, thin", text_of(shown))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from cli.options import ExitCode
+from cli.options import ExitCode, given
 from cli.output import Json, note, print_json, say
 from cli.session import Session
 from cli.signals import uninterrupted
@@ -87,18 +87,21 @@ def report(session: Session, job: Json) -> None:
         print_troubles(job)
     for line in _closing_lines(session, job):
         note(line)
+    if forecast and not is_measured(job):
+        raise typer.Exit(ExitCode.FAILED)
     if not forecast and (code := _EXIT_CODES.get(job["status"], ExitCode.FAILED)):
         raise typer.Exit(code)
 
 
-def whole_job(job: Json) -> Json:
-    """The request of a pilot's job, as it would be without the pilot."""
-    pinned = {"suite_version": job["form"]["version"], "budget_usd": job["budget_usd"]}
-    return {
-        name: value
-        for name, value in (job["request"] | pinned).items()
-        if name != "pilot" and value is not None
-    }
+def whole_job(job: Json) -> dict[str, Any]:
+    """The request of a job as it now stands."""
+    return {**job["request"], **given(suite_version=job["form"]["version"], budget_usd=job["budget_usd"])}
+
+
+def is_measured(job: Json) -> bool:
+    """Whether its pilot has ended with most of each model's trials answered."""
+    progress = [each["progress"] for each in job["entrants"]]
+    return job.get("pilot") == "done" and all(each["done"] > each["failed"] for each in progress)
 
 
 def _closing_lines(session: Session, job: Json) -> list[str]:
@@ -106,6 +109,8 @@ def _closing_lines(session: Session, job: Json) -> list[str]:
     spent = f", {spend_text(job)}" if job["kind"] == "run" else ""
     state = "failed" if status == "failed" else f"is {status}"
     lines = [f"\n{job_id} {state}: {progress_text(job['progress'])}{spent}. {job['reason'] or ''}".rstrip()]
+    if job.get("pilot") == "done" and job["progress"]["failed"]:
+        lines.append(f"Run the pilot's failed trials again with: {session.command(f'jobs retry {job_id}')}")
     if status == "paused":
         budget = " --budget USD" if "budget" in (job["reason"] or "").lower() else ""
         lines.append(f"Go on with: {session.command(f'jobs resume {job_id}{budget}')}")

@@ -167,7 +167,10 @@ def _defined(name: str, given: Endpoint) -> Endpoint:
     owner = _owner(given.base_url)
     if provider := given.provider or owner:
         return _filled(given, provider, stream=owner is not None)
-    return given.model_copy(update={"provider": NATIVE_PROVIDER.get(given.dialect)})
+    # Speaking a provider's dialect does not give a server its batch API.
+    return given.model_copy(
+        update={"provider": NATIVE_PROVIDER.get(given.dialect), "batch": bool(given.batch)}
+    )
 
 
 def _owner(address: str) -> Provider | None:

@@ -6,7 +6,7 @@ from core.conversation import Finish, Token
 from providers import adaptations as adapt
 from providers import logprobs, wire_json
 from providers.calls import CallError, Reply
-from providers.classify_error import SentRequest, classify, finish_in
+from providers.classify_error import Classification, SentRequest, classify, finish_in
 from providers.dialects.base import Json, ParsedReply
 from providers.rate_headers import rate_hints, retry_after
 from providers.redaction import Redactor
@@ -108,6 +108,8 @@ def _rejected(
 ) -> CallError:
     classification = classify(rejection, response.headers, request)
     inside = response.status != rejection.status
+    if response.has_output and classification.kind in ("adapt", "request"):  # the request had been accepted
+        classification = Classification("transient")
     status = f"Error inside an HTTP {response.status}" if inside else f"HTTP {response.status}"
     reason = redactor.line(rejection.message).removesuffix(".") or "no reason given"
     named = f" ({redactor.line(rejection.code, 60)})" if rejection.code else ""

@@ -41,6 +41,7 @@ class Response:
     headers: Mapping[str, str]
     body: bytes
     assembled: dict[str, Any] | None = None  # from a stream, in place of `body`
+    has_output: bool = False  # whether the model had begun to write in that stream
 
 
 def deadline(seconds: float, silence: float | None = None) -> aiohttp.ClientTimeout:

@@ -47,14 +47,15 @@ def list_schedules(service: CurrentService, limit: Limit = 100, cursor: Cursor =
     """Newest first."""
     with service.engine.connect() as connection:
         page = definitions.list_schedules(connection, limit=limit, cursor=cursor)
-    return Page(items=[with_overlap_warning(each, service.catalog) for each in page.items], next=page.next)
+    return Page(items=[with_overlap_warning(service, each) for each in page.items], next=page.next)
 
 
 @router.get("/{schedule_id}")
 def get_schedule(service: CurrentService, schedule_id: str) -> Schedule:
     """Its state, its next run and its last slot."""
     with service.engine.connect() as connection:
-        return with_overlap_warning(definitions.get_schedule(connection, schedule_id), service.catalog)
+        schedule = definitions.get_schedule(connection, schedule_id)
+    return with_overlap_warning(service, schedule)
 
 
 @router.patch("/{schedule_id}")

@@ -121,11 +121,9 @@ def judge(
 def cancel(common: Common, job_id: JobId) -> None:
     """End a job for good. What is done is kept and scored."""
     with open_session(common, workers=True) as session:
-        before, job = session.client.job(job_id), session.client.cancel(job_id)
+        job = session.client.cancel(job_id)
         # A stack that is about to stop must score it first.
-        _print_state(
-            common, job if session.lasting or before["status"] == "cancelled" else wait(session, job)
-        )
+        _print_state(common, job if session.lasting else wait(session, job))
 
 
 @app.command()

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from cli import options
-from cli.follow import report, start_and_report, start_and_wait, whole_job
+from cli.follow import is_measured, report, start_and_report, start_and_wait, whole_job
 from cli.form_options import FormFields, with_form_options
 from cli.job_options import JobOptions
 from cli.options import Common, command_group, given, with_common, with_options
@@ -137,9 +137,9 @@ def _estimate_a_month(session: Session, wanted: Definition, cron: str, job: Json
     if pilot:
         body = {**with_items_stored(session, wanted, job), "pilot": True}
         tried = start_and_wait(session, lambda: post(session, session.client.submit, body))
-        if tried["pilot"] != "done" and tried["status"] != "completed":
+        if not (is_measured(tried) or tried["status"] == "completed"):
             report(session, tried)
-        forecast = session.client.estimate(**whole_job(tried))
+        forecast = post(session, session.client.estimate, {**whole_job(tried), "pilot": False})
     else:
         forecast = estimate(session, wanted, job)
     warnings = list(filter(None, [overlap_warning(gap, forecast.get("seconds_high") or forecast["seconds"])]))

@@ -17,7 +17,7 @@ class Expense(BaseModel):
     usd_low: float | None
     usd_high: float | None
     max_usd: float | None = Field(description="If every reply used its whole token cap.")
-    seconds: float = Field(description="Of a batch job: if every batch took as long as it may.")
+    seconds: float = Field(description="Of a batch job: if each expected batch took as long as it may.")
     seconds_low: float
     seconds_high: float
     guess: bool = Field(description="False only after a pilot or a run under the same conditions.")

@@ -19,8 +19,8 @@ from providers.gateway import Gateway
 from providers.read_response import error_of
 from providers.transport import MAX_LOGPROBS_REPLY_BYTES, Response, Target, deadline, read_whole, too_large
 
-# Within every provider's limits, and quick to send: an answer that never comes leaves a batch in doubt.
-MAX_REQUESTS, MAX_BYTES = 10_000, 16_000_000
+# Well within every provider's limits, so that it is quick to send and Gemini's inline results fit in memory.
+MAX_REQUESTS, MAX_BYTES = 2_000, 16_000_000
 _DEADLINE = deadline(1800, silence=120)
 
 Requests = Sequence[tuple[str, bytes]]  # each one's key, and its body

@@ -43,7 +43,7 @@ async def read_stream(response: aiohttp.ClientResponse, dialect: Dialect, limit:
         assembler.closed()
     if not assembler.ended:
         raise _broken("The stream stopped before the reply was whole.")
-    return Response(response.status, response.headers, b"", assembler.body())
+    return Response(response.status, response.headers, b"", assembler.body(), assembler.characters > 0)
 
 
 def _add(assembler: Assembler, events: list[bytes]) -> None:

@@ -12,10 +12,12 @@ from core.schemas.results import SentMessage
 from items.judging.prompt import ask_judge
 from items.signals.protocol import with_signals
 from providers.builtin import COUNT_THE_CAP
+from providers.calls import Usage
 from providers.catalog import ResolvedModel
 from providers.gateway import Gateway
 from providers.prices import Price
 from scoring.adaptive.precision import expected_half_width
+from services.forecast.batching import batches_a_turn
 from services.forecast.guessed import WalkedCall, call_of, guess, walk
 from services.forecast.measured import EarlierRun, best_run, features, measure
 from services.forecast.notes import notes
@@ -24,6 +26,7 @@ from services.jobs.submission import PreparedJob
 from services.service import Service
 from store.forms import form_contents
 from store.jobs.new_jobs import NewEntrant
+from store.jobs.pilot import pilot_size
 
 _WALKED_ITEMS, _FITTED_ITEMS = 131, 2000
 # Calls in flight, where the endpoint sets no limit: for the time, and for its lower end.
@@ -113,6 +116,7 @@ def _parts(
     service: Service, job: PreparedJob, items: Sequence[Item], trials: int, walks: Mapping[bool, Walks]
 ) -> list[_Part]:
     population, parts = [features(item) for item in _some(items, _FITTED_ITEMS)], []
+    in_a_row = batches_a_turn(job, service.catalog) if job.request.batch else 0
     runs: list[EarlierRun | None] = []  # the entrants', which come before the judge and the observer
     for entrant in job.entrants:
         model, batched = service.catalog.resolve(entrant.model), job.request.batch and bool(entrant.label)
@@ -132,7 +136,9 @@ def _parts(
             expected = _joined(each)
         else:
             expected = guess(model, price, calls, own[0].output_tokens() if entrant.label and own[0] else {})
-        parts.append(_Part(entrant, model, price, calls, expected, batched * _turns(job, walked)))
+        if batched and job.request.pilot:
+            expected = _with_live_share(expected, model, pilot_size(trials) / trials)
+        parts.append(_Part(entrant, model, price, calls, expected, batched * in_a_row * _turns(job, walked)))
     return parts
 
 
@@ -165,6 +171,18 @@ def _turns(job: PreparedJob, walked: Walks) -> int:
     return max(
         sum(samples if ask.step == "sample" else 1 for ask in asks if ask.role == "entrant")
         for _, asks in walked
+    )
+
+
+def _with_live_share(expected: Expected, model: ResolvedModel, share: float) -> Expected:
+    """That share of a batch job's trials is at the full price."""
+    use = summed(expected.by_step.values())
+    usage = Usage(round(use.input_tokens / use.calls), round(use.output_tokens / use.calls))
+    live, batched = (price.cost(usage) if price else 0 for price in (model.price, model.batch_price))
+    factor = 1 + share * (live / batched - 1) if batched else 1
+    return replace(
+        expected,
+        by_step={step: replace(each, usd=factor * each.usd) for step, each in expected.by_step.items()},
     )
 
 

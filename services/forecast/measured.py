@@ -64,8 +64,8 @@ def best_run(
         if each.params.get("effort") == entrant.params.get("effort")
     ]
     runs.sort(key=lambda run: (not _is_alike(run, job, entrant), run.form_id != job.form.id))
-    found = None
-    for run in runs[:_RUNS_TRIED]:
+    found: list[EarlierRun] = []
+    for run in runs:
         rows = use_by_step(connection, run.id)
         uncounted = {row.trial_id for row in rows if not row.counted}
         rows = [row for row in rows if row.trial_id not in uncounted]
@@ -79,8 +79,10 @@ def best_run(
         earlier = EarlierRun(run.job_id, trials, rows, roles, batched, alike, alike and covers)
         if earlier.covers:
             return earlier
-        found = found or earlier
-    return found
+        found.append(earlier)
+        if len(found) == _RUNS_TRIED:
+            break
+    return next(iter(found), None)
 
 
 def measure(

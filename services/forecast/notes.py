@@ -1,11 +1,11 @@
 """What a forecast's figures leave unsaid."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from core.formatting import dollars
 from core.params import Params
 from core.schemas.forecast import EntrantForecast
+from services.forecast.batching import turn_reservation
 from services.jobs.signals import signal_support
 from services.jobs.submission import PreparedJob
 from services.service import Service
@@ -31,26 +31,23 @@ def notes(service: Service, job: PreparedJob, rows: Sequence[EntrantForecast]) -
         most = job.sampling.most_trials(job.form.size)
         yield f"Its size depends on the replies; it stops at {most:,} trials a model."
     if job.request.batch:
-        yield from _of_batches(job, [row for row in rows if row.batch_turns])
+        yield from _of_batches(service, job, [row for row in rows if row.batch_turns])
     if (budget := job.request.budget_usd) is not None and sum(row.usd or 0 for row in rows) > budget:
         yield "The expected cost is above the budget, so the job will probably pause before its end."
 
 
-def _of_batches(job: PreparedJob, rows: Sequence[EntrantForecast]) -> Iterator[str]:
-    turns = max(row.batch_turns or 1 for row in rows)
-    waves = "" if job.sampling.fixed_form else ", and each wave has its own"
+def _of_batches(service: Service, job: PreparedJob, rows: Sequence[EntrantForecast]) -> Iterator[str]:
     yield (
-        f"The time is for {turns} turns, each a batch that takes as long as the provider allows. Most are "
-        f"far quicker. Reminders and failed calls add turns{waves}."
+        f"The time is for {max(row.batch_turns or 1 for row in rows):,} batches in a row, each as slow as "
+        "the provider allows. Most are far quicker. Reminders and failed calls can add batches."
     )
     if job.request.role_models:
         yield f"Calls to the {' and the '.join(job.request.role_models)} are live, at the full price."
-    a_turn = sum((row.max_usd or 0) * row.trials / max(1, row.calls) for row in rows)
-    if (budget := job.request.budget_usd) is not None and budget < a_turn:
+    reserved, budget = turn_reservation(job, service.catalog), job.request.budget_usd
+    if budget is not None and budget < reserved:
         yield (
-            f"A whole turn reserves about {dollars(a_turn)}, as if every reply used its cap. Under this "
-            f"budget it needs {math.ceil(a_turn / budget):,} or more batches in a row, and as many times the "
-            "time. Raise the budget or lower `max_tokens` to avoid that."
+            f"A call for every trial reserves about {dollars(reserved)}, as if each reply used its cap. This "
+            "budget splits each turn into several batches; a larger one or a lower `max_tokens` avoids that."
         )
 
 

@@ -10,8 +10,10 @@ from core.errors import InvalidInputError
 from core.formatting import duration
 from core.schemas.job_request import JobSpec
 from core.schemas.schedules import Schedule
-from providers.catalog import Catalog
+from services.forecast.batching import batches_a_turn
+from services.jobs.submission import prepare_job
 from services.schedules.cron import next_slot, slots_after
+from services.service import Service
 
 _YEAR, _MONTH = timedelta(weeks=52), timedelta(days=365.25 / 12)
 _MOST_SLOTS = 800
@@ -47,16 +49,18 @@ def overlap_warning(shortest_gap: float, run_seconds: float) -> str | None:
     )
 
 
-def with_overlap_warning(schedule: Schedule, catalog: Catalog) -> Schedule:
+def with_overlap_warning(service: Service, schedule: Schedule) -> Schedule:
     """For a batch job. How long a live one takes is known only from its forecast."""
     if schedule.job.batch:
         with suppress(InvalidInputError):  # a model or a cron line that no longer works is reported elsewhere
             gap = rhythm(schedule.cron, schedule.timezone, schedule.updated_at).shortest_gap
-            schedule.warnings += filter(None, [overlap_warning(gap, _batch_seconds(schedule.job, catalog))])
+            schedule.warnings += filter(None, [overlap_warning(gap, _batch_seconds(service, schedule.job))])
     return schedule
 
 
-def _batch_seconds(job: JobSpec, catalog: Catalog) -> float:
+def _batch_seconds(service: Service, job: JobSpec) -> float:
+    catalog = service.catalog
+    in_a_row = batches_a_turn(prepare_job(service.engine, service.settings, catalog, job), catalog)
     turns_of = _TURNS_OF | {"agreement": job.conditions(0).samples}
     turns = _TURNS + sum(turns_of.get(name, 0) for name in job.signal_names)
-    return 3600.0 * turns * max(catalog.resolve(each.model).batch_hours for each in job.entrants)
+    return 3600.0 * turns * in_a_row * max(catalog.resolve(each.model).batch_hours for each in job.entrants)

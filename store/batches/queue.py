@@ -13,7 +13,6 @@ from store.tables.batches import OPEN_BATCH, batch_requests
 from store.work.leases import STILL_HELD
 from store.work.messages import BatchRequest
 
-_LEAST_REQUESTS = 16
 _ENVELOPE_BYTES = 200
 
 _HOLD = text(f"""
@@ -23,7 +22,8 @@ _HOLD = text(f"""
 """)
 
 # A turn is complete when no more of its requests can come. If the budget or a delay holds the rest back,
-# the queue goes quiet; if a slow judge does, it grows old.
+# the queue goes quiet; if a slow judge does, it grows old. After a batch for which the account's queue had no
+# room, they go one at a time at half its size, which doubles with each that is run.
 _QUEUES = """
     SELECT e.id AS entrant_id, e.job_id, e.state = 'active' AND j.status IN ('queued', 'running') AS may_work,
            (q.size >= :most OR q.oldest < now() - interval '10 minutes' OR NOT (
@@ -31,13 +31,18 @@ _QUEUES = """
                 OR EXISTS (SELECT FROM batches WHERE entrant_id = e.id AND state = 'collecting')
                 OR q.newest > now() - interval '2 seconds' AND EXISTS (
                     SELECT FROM trials WHERE entrant_id = e.id AND state = 'pending' AND lease_id IS NULL))
-           ) AND NOT (b.backing_off OR b.too_large IS NOT NULL AND b.busy) AS ready, b.too_large
+           ) AND NOT (b.backing_off OR b.busy AND coalesce(full_queue.room < :most, false)) AS ready,
+           CAST(least(full_queue.room, :most) AS int) AS room
     FROM (SELECT entrant_id, count(*) AS size, min(created_at) AS oldest, max(created_at) AS newest
           FROM batch_requests WHERE batch_id IS NULL GROUP BY 1) q
     JOIN entrants e ON e.id = q.entrant_id JOIN jobs j ON j.id = e.job_id,
     LATERAL (SELECT coalesce(bool_or(state = 'refused' AND next_step_at > now()), false) AS backing_off,
-                    bool_or({open}) AS busy, min(size) FILTER (WHERE too_large) AS too_large
+                    coalesce(bool_or({open}), false) AS busy
              FROM batches WHERE entrant_id = e.id) b
+    LEFT JOIN LATERAL (
+        SELECT greatest(16, size / 2) * power(2, least(20, (
+            SELECT count(*) FROM batches WHERE entrant_id = e.id AND state = 'closed' AND id > r.id))) AS room
+        FROM batches r WHERE entrant_id = e.id AND too_large ORDER BY id DESC LIMIT 1) full_queue ON true
     WHERE {which}
 """
 _IN_SCOPE = text(
@@ -107,6 +112,5 @@ def _settle(connection: Connection, queue: Row[Any]) -> None:
     if not queue.may_work:
         connection.execute(_WITHDRAW, {"entrant_id": queue.entrant_id})
     elif queue.ready:
-        most = max(_LEAST_REQUESTS, queue.too_large // 2) if queue.too_large else MAX_REQUESTS
         token = f"metacog-{secrets.token_hex(10)}"
-        connection.execute(_SEAL, {"entrant_id": queue.entrant_id, "most": most, "token": token})
+        connection.execute(_SEAL, {"entrant_id": queue.entrant_id, "most": queue.room, "token": token})

@@ -11,6 +11,7 @@ from core.endpoints import Dialect
 from core.schemas.batches import BatchState
 from store.jobs.lifecycle import change_job, lock_job
 from store.tables.batches import OPEN_BATCH, batch_requests, batches
+from store.work.leases import free_trials
 from store.work.messages import EntrantPause
 from store.work.pause_entrant import pause_entrant
 
@@ -148,9 +149,10 @@ def refuse(
 
 
 def close(connection: Connection, batch: LeasedBatch, error: str | None = None) -> None:
-    """Once it holds no trial. A job that is not running is scored again, with what the batch brought."""
+    """A trial that it still holds stays charged. A job that is not running is scored again."""
     job = lock_job(connection, batch.job_id)
     if release(connection, batch, 0, state="closed", error=error):
+        free_trials(connection, -batch.id)
         connection.execute(delete(batch_requests).filter_by(batch_id=batch.id))
         if job.status in ("paused", "cancelled"):
             change_job(connection, job.id, score_due=True)

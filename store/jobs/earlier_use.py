@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, func, select, true
 
+from store.jobs.pilot import IS_TO_RUN
 from store.tables.forms import forms
 from store.tables.jobs import IS_ENTRANT, entrants, jobs
 from store.tables.trials import calls, trials
@@ -28,10 +29,18 @@ def recent_runs(connection: Connection, model: str, suite: str) -> Sequence[Row[
 
 
 def use_by_step(connection: Connection, entrant_id: int) -> Sequence[Row[Any]]:
-    """A row for each trial and step. The trials are the first that were run, which are a balanced sample."""
+    """A row for each trial and step. The trials are the first that were run, which are a balanced sample.
+
+    None comes after one that is unfinished, since the trials with the fewest calls finish first.
+    """
+    place = func.coalesce(trials.c.run_order, trials.c.position)
+    unfinished = connection.scalar(
+        select(func.min(place)).where(trials.c.entrant_id == entrant_id, IS_TO_RUN)
+    )
     first = (
         select(*trials.c["id", "item_id"])
         .filter_by(entrant_id=entrant_id, state="done")
+        .where(true() if unfinished is None else place < unfinished)
         .order_by(*trials.c["run_order", "position"])
         .limit(_TRIALS)
         .subquery()

@@ -109,6 +109,8 @@ def cancel(connection: Connection, job_id: str, stack_scope: str | None = None) 
             stack_scope=stack_scope,
         )
         announce_finished_job(connection, job_id)
+    elif job.score_due:  # the stack that cancelled it may have stopped before its batches came back
+        connection.execute(update(jobs).where(jobs.c.id == job_id).values(stack_scope=stack_scope))
 
 
 def resume(connection: Connection, job_id: str, budget_nanos: int | None, stack_scope: str | None) -> None:
@@ -118,16 +120,16 @@ def resume(connection: Connection, job_id: str, budget_nanos: int | None, stack_
     connection.execute(
         update(entrants).where(entrants.c.job_id == job_id, entrants.c.state != "stopped").values(HEALTHY)
     )
-    if job.piloting and job.status == "paused" and pilot.is_done(connection, job_id):
+    if job.reason == pilot.PILOT_DONE:
         pilot.release_the_rest(connection, job_id)
     reopen(connection, job, budget_nanos, stack_scope)
 
 
 def retry(connection: Connection, job_id: str, budget_nanos: int | None, stack_scope: str | None) -> None:
     job = lock_job(connection, job_id)
-    if job.status == "paused":
+    if job.status == "paused" and job.reason != pilot.PILOT_DONE:
         raise ConflictError(f"{job_id} is paused. Resume it first, then retry what failed.")
-    require(job, "retried", (*ACTIVE_STATUSES, "completed", "failed"), kinds=("run",))
+    require(job, "retried", (*ACTIVE_STATUSES, "completed", "failed", "paused"), kinds=("run",))
     require_replies(job, "its failed trials cannot go on from them")
     connection.execute(_REOPEN_FAILED, {"job_id": job_id})
     connection.execute(_REOPEN_FOR_SIGNALS, {"job_id": job_id})
@@ -175,7 +177,7 @@ def delete_job(connection: Connection, job_id: str) -> None:
         raise ConflictError(f"{job_id} is {job.status}. Cancel it first.")
     if connection.scalar(_HAS_LEASED_TRIALS, {"job_id": job_id}):
         raise ConflictError(
-            f"{job_id} still has calls in flight or in a batch. Try again when they are back."
+            f"{job_id} still has calls in flight or in a batch. Cancel it, and try again once it is scored."
         )
     if pinned_by := connection.scalar(select(schedules.c.id).where(schedules.c.baseline == job_id)):
         raise ConflictError(f"{job_id} is the baseline of the schedule {pinned_by}. Change that first.")

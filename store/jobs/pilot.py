@@ -13,6 +13,11 @@ PILOT_DONE = "The pilot is done. Resume the job to run the rest; the pilot's tri
 MOST_TRIALS, _LEAST_TRIALS = 60, 12
 
 _NEVER = datetime(9000, 1, 1, tzinfo=UTC)
+IS_TO_RUN = (trials.c.state == "pending") & trials.c.not_before.is_distinct_from(_NEVER)
+
+
+def pilot_size(trials_an_entrant: int) -> int:
+    return min(MOST_TRIALS, max(_LEAST_TRIALS, trials_an_entrant // 3), trials_an_entrant)
 
 
 def hold_the_rest(connection: Connection, job_id: str) -> None:
@@ -21,7 +26,7 @@ def hold_the_rest(connection: Connection, job_id: str) -> None:
     total, variants = connection.execute(
         select(func.count(), func.count(trials.c.variant.distinct())).where(trials.c.entrant_id == first)
     ).one()
-    order, size = trials.c.run_order, min(MOST_TRIALS, max(_LEAST_TRIALS, total // 3))
+    order, size = trials.c.run_order, pilot_size(total)
     in_pilot = (order < size * variants) & (order % variants == order // variants % variants)
     held = update(trials).where(_of_job(job_id), trials.c.state == "pending", ~in_pilot)
     connection.execute(held.values(not_before=_NEVER))
@@ -35,11 +40,9 @@ def pilot_state(job: Row[Any], members: Sequence[Row[Any]]) -> Literal["running"
 
 
 def is_done(connection: Connection, job_id: str) -> bool:
-    """Whether only held trials are left."""
-    left = exists().where(
-        _of_job(job_id), trials.c.state == "pending", trials.c.not_before.is_distinct_from(_NEVER)
-    )
-    return not connection.scalar(select(left))
+    """Whether the entrants that may work have only held trials left."""
+    working = select(entrants.c.id).filter_by(job_id=job_id, state="active")
+    return not connection.scalar(select(exists().where(trials.c.entrant_id.in_(working), IS_TO_RUN)))
 
 
 def release_the_rest(connection: Connection, job_id: str) -> None:

@@ -41,7 +41,7 @@ batches = Table(
     Column("remote_state", AnyText),
     counter("answered"),
     Column("cancelled", Boolean, nullable=False, server_default=false()),
-    # Refused for want of room in the account's queue, so later ones are smaller and go one at a time.
+    # Refused for want of room in the account's queue.
     Column("too_large", Boolean, nullable=False, server_default=false()),
     counter("failures"),  # of the present step, in a row
     Column("error", AnyText),

@@ -94,7 +94,7 @@ def _only_paused_work(rows: list[Row[Any]]) -> bool:
 
 def _is_idle_pilot(rows: list[Row[Any]]) -> bool:
     running = rows[0].piloting and rows[0].status in ACTIVE_STATUSES and any(row.unsettled for row in rows)
-    return running and not any(row.leased or row.free for row in rows)
+    return running and not any(row.leased or (row.free and row.state == "active") for row in rows)
 
 
 def _close(connection: Connection, job_id: str) -> list[Row[Any]]:
@@ -102,9 +102,8 @@ def _close(connection: Connection, job_id: str) -> list[Row[Any]]:
     for row in open_entrants(connection, job_id):
         if row.state == "stopped" and row.unsettled:
             fail_remaining_trials(connection, row.id)
-    if _only_paused_work(rows := open_entrants(connection, job_id)):
+    rows = open_entrants(connection, job_id)
+    if _only_paused_work(rows) or (rows and _is_idle_pilot(rows) and pilot.is_done(connection, job_id)):
         reasons = dict.fromkeys(row.reason for row in rows if row.state == "paused")
-        lifecycle.pause(connection, job_id, " ".join(reasons))
-    elif rows and _is_idle_pilot(rows) and pilot.is_done(connection, job_id):
-        lifecycle.pause(connection, job_id, pilot.PILOT_DONE)
+        lifecycle.pause(connection, job_id, " ".join(reasons) or pilot.PILOT_DONE)
     return open_entrants(connection, job_id)

@@ -61,8 +61,13 @@ def revoke_lease(connection: Connection, lease_id: int, *, died: bool = True) ->
         lock_job(connection, job_id)
         connection.execute(_FORGET_OTHER_ROLES_FAILURES, {"job_id": job_id})
     held = suspects.held_under(connection, lease_id) if died else []
-    connection.execute(_FREE_TRIALS, values)
+    free_trials(connection, lease_id)
     suspects.count_death(connection, held)
+
+
+def free_trials(connection: Connection, lease_id: int) -> None:
+    """Their jobs must be locked."""
+    connection.execute(_FREE_TRIALS, {"lease_id": lease_id})
 
 
 def revoke_expired(connection: Connection, own_id: int, seconds: float) -> list[int]:

@@ -99,6 +99,13 @@ async def test_an_event_that_cannot_be_read_is_not_skipped(rig):
     assert "no whole JSON" in str(await rig.error(CHAT))
 
 
+async def test_an_error_after_the_model_has_begun_blames_no_parameter(rig):
+    error = b'data: {"error": {"message": "stream disconnected", "type": "invalid_request_error"}}\n\n'
+    send_raw(rig, b'data: {"choices": [{"delta": {"content": "So"}}]}\n\n' + error)
+    failure = await rig.error(CHAT)
+    assert (failure.kind, failure.adaptation, failure.maybe_billed) == ("transient", None, True)
+
+
 async def test_silence_has_its_own_deadline(rig):
     rig.endpoint("openai", silence_seconds=0.2)
     rig.double.configure(always="stream_goes_silent")

@@ -46,8 +46,10 @@ class BatchStep:
             api = BATCH_APIS[batch.dialect](self.shared.gateway, resolved.models["entrant"][0], batch.dialect)
             if batch.state == "sealed":
                 await self._submit(api)
+            elif batch.remote_id:
+                await self._poll(api, Collector(self.shared, self.engine, resolved, batch), batch.remote_id)
             else:
-                await self._follow(api, Collector(self.shared, self.engine, resolved, batch))
+                await self._look_for(api)
         except CallError as error:
             log.warning("A batch's step failed", job=batch.job_id, batch=batch.token, cause=str(error))
             if batch.state == "sealed":
@@ -56,8 +58,13 @@ class BatchStep:
                 await self.fail(str(error))
 
     async def fail(self, cause: str) -> None:
-        seconds = min(_LONGEST_POLL, self._backoff(self.batch.failures))
-        await self._write(steps.release, seconds, failures=self.batch.failures + 1, error=cause)
+        """While its job is wanted it is kept, since a wrong key or address can still be put right."""
+        batch = self.batch
+        if batch.unwanted and batch.failures and batch.seconds_since(batch.expires_at) > 0:
+            await self._write(steps.close, f"It was given up. {cause}")
+        else:
+            seconds = min(_LONGEST_POLL, self._backoff(batch.failures))
+            await self._write(steps.release, seconds, failures=batch.failures + 1, error=cause)
 
     async def _submit(self, api: BatchApi) -> None:
         """Raises CallError only where the provider is known not to have the batch."""
@@ -77,18 +84,6 @@ class BatchStep:
         if not await self._write(steps.confirm, remote.id):
             log.error("A batch was accepted after it had been given up, and is cancelled", batch=remote.id)
             await api.cancel(remote.id)
-
-    async def _follow(self, api: BatchApi, collector: Collector) -> None:
-        batch = self.batch
-        try:
-            await (self._poll(api, collector, batch.remote_id) if batch.remote_id else self._look_for(api))
-        except CallError as error:
-            # Until then a wrong key or address can be put right, and the results still be fetched.
-            expired = batch.seconds_since(batch.expires_at) > 0
-            if not (expired and batch.unwanted and batch.failures):
-                raise
-            await collector.give_up(str(error))
-            await self._write(steps.close, str(error))
 
     async def _look_for(self, api: BatchApi) -> None:
         batch = self.batch

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from sqlalchemy import Engine
@@ -75,11 +76,6 @@ class Collector:
             }
         )
 
-    async def give_up(self, cause: str) -> None:
-        """Its results are out of reach, so every call in it stays charged."""
-        lost = CallError("transient", f"Its batch was given up. {cause}", maybe_billed=True)
-        await self._commit_all(dict.fromkeys(await asyncio.to_thread(self._held), lost))
-
     def _held(self) -> list[int]:
         with self._engine.connect() as connection:
             return held_ids(connection, self._batch)
@@ -109,8 +105,10 @@ class Collector:
         if isinstance(result, CallError) and self._batch.unwanted and not result.maybe_billed:
             return TrialUpdate(trial)
         conditions = steps.conditions(trial)
-        asked = await steps.resume(trial, conditions)
-        ask = asked if isinstance(asked, Ask) and ask_hash(asked) == awaiting.ask_hash else _UNKNOWN_ASK
+        ask = _UNKNOWN_ASK
+        with suppress(Exception):  # the reply is kept, and the fault is met again when the trial goes on
+            asked = await steps.resume(trial, conditions)
+            ask = asked if isinstance(asked, Ask) and ask_hash(asked) == awaiting.ask_hash else ask
         read = result if isinstance(result, CallError) else self._read(awaiting, conditions, ask, result)
         if isinstance(read, CallError):
             return await self._after_failure(trial, conditions, ask, read)
@@ -136,7 +134,9 @@ class Collector:
     async def _after_failure(
         self, trial: HeldTrial, conditions: Conditions, ask: Ask, error: CallError
     ) -> TrialUpdate:
-        decision = decide_retry(error, trial.attempts, _REPLYING, self._shared.settings)
+        # Every failure uses up an attempt, since no delay could outlast a limit that held for a whole batch.
+        counted = CallError("transient", str(error)) if error.kind == "throttled" else error
+        decision = decide_retry(counted, trial.attempts, _REPLYING, self._shared.settings)
         if signal := signal_of(ask, conditions):
             decision = sparing_the_entrant(decision, ask)
         if decision.entrant_state:

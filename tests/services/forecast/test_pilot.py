@@ -66,3 +66,36 @@ def test_only_the_pilots_end_lets_the_rest_be_bought(service, provider):
         assert (job["pilot"], job["progress"]["done"]) == ("done", 8)
         run = "SELECT count(DISTINCT variant), count(DISTINCT item) FROM analysis.trials"
         assert service.sql(f"{run} WHERE job_id = %s AND status <> 'pending'", job["id"]) == [(5, 8)]
+
+
+def test_a_pilot_ends_though_a_model_is_paused_or_fails(service, provider):
+    provider.configure("broke", always="empty_account")
+    job = service.run("paid/sound", "lab/broke", pilot=True, domains=["T4"], items_per_domain=20)
+    assert (job["status"], job["pilot"], "out of credit" in job["reason"]) == ("paused", "running", True)
+
+    provider.configure("broke", always="unknown_model")
+    service.post(f"/v1/jobs/{job['id']}/resume")
+    job = service.wait(job["id"])
+    assert (job["pilot"], job["progress"]["done"]) == ("done", 12)
+
+    provider.reset()
+    service.post(f"/v1/jobs/{job['id']}/retry")
+    job = service.wait(job["id"])
+    assert (job["pilot"], job["progress"]) == ("done", {"total": 40, "done": 24, "failed": 0})
+
+    # As when it is paused just as its last calls come back.
+    service.sql("UPDATE jobs SET reason = 'Paused on request.' WHERE id = %s", job["id"])
+    service.post(f"/v1/jobs/{job['id']}/resume")
+    assert service.wait(job["id"])["progress"]["done"] == 24
+
+
+def test_the_trials_that_finish_first_are_no_sample(service, provider):
+    body = {"models": ["paid/unfinished"], "domains": ["T4"], "items_per_domain": 20}
+    job = service.wait(service.post("/v1/jobs", body)["id"])
+    assert not service.post("/v1/jobs/estimate", body)["guess"]
+    service.sql(
+        "UPDATE trials SET state = 'pending', status = NULL, correct = NULL WHERE run_order = 3 "
+        "AND entrant_id IN (SELECT id FROM entrants WHERE job_id = %s)",
+        job["id"],
+    )
+    assert service.post("/v1/jobs/estimate", body)["guess"]

@@ -32,6 +32,7 @@ def service(servers, _double, tmp_path_factory):
         name: {"base_url": _double.base_url(name), "api_key_env": "KEY", "models": {"*": PRICE}}
         for name in (*PROVIDERS, "deepseek")
     }
+    endpoints["proxy"] = {"base_url": _double.base_url("anthropic"), "dialect": "anthropic"}
     config = {"endpoints": endpoints, "retry_seconds": 0.05, "lease_seconds": 4, "batch_search_seconds": 3}
     folder = tmp_path_factory.mktemp("batches")
     with Deployment(
@@ -141,11 +142,14 @@ def test_cancelling_or_pausing_keeps_what_a_batch_brings(service, double):
 
 def test_a_budget_holds_and_a_batch_that_cannot_run_pauses_its_job(service, double):
     double.configure(reasoning_tokens=400)
-    double.configure_batches(scripts={"hopeless": ["fail"] * 3, "lossy": ["lose_row"]})
+    double.configure_batches(
+        scripts={"hopeless": ["fail"] * 3, "lossy": ["lose_row"], "crowded": ["queue_full"] * 2}
+    )
     one_turn = {"batch": True, "signals": ["logprob"], "domains": ["T1"], "params": {"max_tokens": 500}}
     poor = service.submit("openai/poor", items_per_domain=20, budget_usd=0.005, **one_turn)
     hopeless = service.submit("openai/hopeless", items_per_domain=4, budget_usd=1, **one_turn)
     lossy = service.submit("anthropic/lossy", items_per_domain=4, budget_usd=1, **one_turn)
+    crowded = service.submit("anthropic/crowded", items_per_domain=49, **one_turn)
 
     job = service.wait(hopeless)
     assert (job["status"], "could not be read" in job["reason"], job["progress"]["failed"]) == (
@@ -160,12 +164,29 @@ def test_a_budget_holds_and_a_batch_that_cannot_run_pauses_its_job(service, doub
     charged = service.sql("SELECT cost_usd FROM analysis.failed_calls WHERE job_id = %s", lossy)
     assert [cost > 500 / 1e6 for (cost,) in charged] == [True]
 
+    assert [each["requests"] for each in service.wait(crowded)["batches"]] == [32, 16, 24, 48]
+
     job = service.wait(poor)
     assert (job["status"], "budget" in job["reason"], len(job["batches"]) > 1) == ("paused", True, True)
     assert 0.003 < job["spend"]["usd"] <= 0.005
 
 
-@pytest.mark.parametrize("model", ["deepseek/x", "sim/selective"])
+def test_a_cancelled_jobs_batch_that_is_out_of_reach_is_given_up_and_stays_charged(service, double):
+    double.configure_batches(holds={"gone": "running"})
+    job_id = service.submit("openai/gone", batch=True, budget_usd=1, **SMALL)
+    eventually(lambda: [each["state"] for each in service.job(job_id)["batches"]] == ["running"])
+    assert service.post("/v1/jobs/estimate", {"models": ["openai/gone"], **SMALL})["guess"]
+    service.sql("UPDATE entrants SET model = 'removed/gone' WHERE job_id = %s", job_id)
+    service.sql("UPDATE batches SET expires_at = now() WHERE state = 'running'")
+    service.post(f"/v1/jobs/{job_id}/cancel")
+
+    job = service.wait(job_id)
+    assert "given up. There is no endpoint" in job["batches"][0]["error"]
+    assert job["spend"]["usd"] > 11 * 500 / 1e6
+    assert service.http.delete(f"/v1/jobs/{job_id}").status_code == 204
+
+
+@pytest.mark.parametrize("model", ["deepseek/x", "proxy/x", "sim/selective"])
 def test_an_endpoint_without_a_batch_api_is_refused(service, model):
     refusal = service.http.post("/v1/jobs", json={"models": ["openai/x", model], "batch": True})
     assert (refusal.status_code, "has no batch API" in refusal.json()["detail"]) == (422, True)
@@ -173,8 +194,9 @@ def test_an_endpoint_without_a_batch_api_is_refused(service, model):
 
 def test_a_schedule_says_when_its_batch_runs_could_overlap(service):
     job = {"models": ["openai/x"], "batch": True, **SMALL}
-    for cron, overlaps in (("@daily", True), ("@weekly", False)):
-        schedule = service.post("/v1/schedules", {"cron": cron, "job": job, "paused": True})
+    for cron, budget, overlaps in (("@daily", 1, True), ("@weekly", 1, False), ("@weekly", 0.01, True)):
+        body = {"cron": cron, "job": job | {"budget_usd": budget}, "paused": True}
+        schedule = service.post("/v1/schedules", body)
         assert any("could overlap" in each for each in schedule["warnings"]) == overlaps
 
 

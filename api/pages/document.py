@@ -65,6 +65,7 @@ class Form:
     action: str
     controls: Sequence[Control]
     hidden: Mapping[str, str]
+    refusal: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ from items.suites.registry import installed
 from items.suites.uploaded.suite import UploadedSuite
 from providers.sim.respondents import DEMO_MODELS
 from services.service import Service
+from store.auth.keys import room_under_cap
 from store.suite_queries import forms_with_free_text
 
 # Named by their place in the request. Whatever else a request holds goes in the field `more`, as JSON.
@@ -130,7 +131,7 @@ def split_list(text: str) -> list[str]:
     return [each.strip() for each in text.split(",") if each.strip()]
 
 
-def choices(service: Service) -> dict[str, Any]:
+def choices(service: Service, key_id: str | None) -> dict[str, Any]:
     """What the form offers, and to which suites each part of it applies."""
     listed = list_suites(service, limit=1000).items
     suites = [
@@ -139,6 +140,7 @@ def choices(service: Service) -> dict[str, Any]:
     ]
     with service.engine.connect() as connection:
         free_text = forms_with_free_text(connection, [each.form_hash for each in listed])
+        capped = room_under_cap(connection, key_id) is not None
     markable = {each.name for each in listed if each.form_hash in free_text}
     takes = {
         "domains": [each.name for each in listed if len(each.domains) > 1],
@@ -155,6 +157,7 @@ def choices(service: Service) -> dict[str, Any]:
     for option, names in _OPTIONS.items():
         groups.setdefault(" ".join(names), []).append(option)
     return {
+        "capped": capped,
         "suites": listed,
         "versions": {each.name: _versions(each) for each in listed},
         "default_suite": DEFAULT_SUITE,

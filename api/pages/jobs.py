@@ -10,6 +10,7 @@ from api.admission.hand_off import hand_off
 from api.admission.request_queues import RESULTS
 from api.dependencies import CurrentService, Cursor
 from api.pages.addresses import url
+from api.pages.forms.refusals import FieldError
 from api.pages.rendering import page, redirect
 from api.pages.results.adaptive import adaptive_sections
 from api.pages.results.assemble import assemble
@@ -219,10 +220,18 @@ def download_export(
 
 @router.get("/{job_id}/leaderboard", response_model=None)
 def download_leaderboard(
+    request: Request,
     service: CurrentService,
     job_id: str,
     format: Literal["csv", "markdown", "latex"],
     rank_by: RankBy | Literal[""] = "",
     columns: str = "",
 ) -> Any:
-    return comparisons.leaderboard(service, [job_id], format, rank_by or None, [columns])
+    try:
+        return comparisons.leaderboard(service, [job_id], format, rank_by or None, [columns])
+    except InvalidInputError as error:
+        if not (columns or rank_by):
+            raise
+        chosen = {"format": format, "rank_by": rank_by, "columns": columns}
+        refusal = FieldError("columns" if columns else "rank_by", str(error))
+        return details_page(request, service, job_id, chosen, refusal)

@@ -44,11 +44,10 @@ def new_job(
 @router.post("/jobs/estimate")
 def estimate(request: Request, service: CurrentService, caller: MayRun, form: Posted) -> Response:
     """The panel alone for the page's script, and the whole form for a plain button."""
-    found: dict[str, Any] = {"forecast": None, "problem": None, "budget": None}
+    found: dict[str, Any] = {"forecast": None, "problem": None}
     try:
         if form.get("models"):
-            wanted = read_job(form)
-            found |= {"forecast": jobs.estimate_job(service, caller, wanted), "budget": wanted.budget_usd}
+            found["forecast"] = jobs.estimate_job(service, caller, read_job(form))
             found |= _of_a_schedule(form, found["forecast"])
     except REFUSALS as error:
         if not is_htmx(request):
@@ -81,5 +80,6 @@ def _of_a_schedule(form: Mapping[str, str], forecast: Forecast) -> dict[str, Any
 
 
 def _form_page(request: Request, service: Service, form: Mapping[str, str], **more: Any) -> Response:
-    context: dict[str, Any] = {"forecast": None, "problem": None, "budget": None} | choices(service) | more
+    context: dict[str, Any] = {"forecast": None, "problem": None} | more
+    context |= choices(service, request.state.caller.key_id)
     return page(request, "jobs/new.html", form=form, refused="error" in more, **context)

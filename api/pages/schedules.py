@@ -187,5 +187,5 @@ def _form_page(
         form=form,
         schedule_id=schedule_id,
         timezones=sorted(zone_names()),
-        **choices(service),
+        **choices(service, request.state.caller.key_id),
     )

@@ -13,6 +13,7 @@ from api.pages.forms.numbers import plain_number
 from core.errors import InvalidInputError
 from core.schemas.files import FileOptions
 from core.signal_plan import STATED
+from core.spelling import is_printable
 from formats.results.signals import name_for
 
 Options = TypeVar("Options", bound=FileOptions)
@@ -41,7 +42,6 @@ _CONTROLS = {
     "labels": "Options for every item: {}",
     "model": "Model: {}",
     "confidence_scale": "Confidence: {}",
-    "signal": "Signal {}",
     "signal_scale": "Scale of {}",
     "pass_mark": "Pass mark: {}",
     "encoding": "Encoding: {}",
@@ -94,6 +94,14 @@ class UploadForm:
         self.roles.pop(header, None)  # so that the signals come in the order in which they are given
         self.roles[header], self.names[header] = "signal", name
 
+    def keep_confidence(self) -> None:
+        """Once a signal is named, the reader seeks no confidence. The one that it had stays the headline."""
+        header = unquote(self.fields.get("headline_column", ""))
+        replaced = any(role == STATED for each, role in self.roles.items() if each != header)
+        if header and self.signals and not replaced and self.roles.get(header, STATED) in (STATED, "signal"):
+            self.roles[header] = "signal"
+            self.fields.setdefault("headline", f"column:{header}")
+
     @property
     def signals(self) -> dict[str, str]:
         """Each one's name, by its column."""
@@ -133,7 +141,7 @@ async def _read_form(request: Request) -> UploadForm:
             filename = (file.filename or "")[-200:].strip()
             form.data, form.filename = (
                 await file.read(),
-                filename if filename and filename.isprintable() else None,
+                filename if filename and is_printable(filename) else None,
             )
         given = [
             (name, value) for name, value in posted.multi_items() if isinstance(value, str) and value.strip()
@@ -144,6 +152,7 @@ async def _read_form(request: Request) -> UploadForm:
             form.set(name, value)
     for option in dict(given).get("fix", "").splitlines():
         form.set(*option.partition("=")[::2])
+    form.keep_confidence()
     return form
 
 
@@ -153,10 +162,10 @@ Upload = Annotated[UploadForm, Depends(_read_form)]
 def as_controls(options: Sequence[str]) -> str:
     def worded(name: str, value: str) -> str:
         role, _, header = value.partition(":")
-        return (
-            f"Set “{header}” to {ROLE_TITLES.get(role, role)}"
-            if name == "column"
-            else _CONTROLS[name].format(value)
-        )
+        if name == "column":
+            return f"Set “{header}” to {ROLE_TITLES.get(role, role)}"
+        if name == "signal":
+            return f"Read “{header}” as a signal" if header else f"Make “{role}” the headline"
+        return _CONTROLS[name].format(value)
 
     return ", ".join(worded(*option.split("=", 1)) for option in options)

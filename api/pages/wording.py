@@ -13,6 +13,7 @@ from core.formatting import count, dollars, duration, interval, number, with_int
 _UNSHOWABLE = re.compile(
     "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_STORED_TIME = re.compile(r"(?<!\d)[12]\d{3}-\d\d-\d\d \d\d:\d\d UTC")
 
 
 def showable(text: str) -> str:
@@ -33,12 +34,24 @@ def moment(when: datetime) -> Markup:
 
 
 def prose(text: str) -> Markup:
-    """A message, with what it has in backticks set as code."""
+    """A message, with what it has in backticks set as code, and its times written like the page's own."""
     parts = text.split("`")
     if len(parts) % 2 == 0:
-        return escape(text)
+        parts = [text]
     code = Markup("<code>{}</code>")
-    return Markup().join(code.format(part) if place % 2 else part for place, part in enumerate(parts))
+    return Markup().join(
+        code.format(part) if place % 2 else _with_moments(part) for place, part in enumerate(parts)
+    )
+
+
+def _with_moments(text: str) -> Markup:
+    def written(found: re.Match[str]) -> str:
+        try:
+            return moment(datetime.fromisoformat(found[0].replace(" UTC", "Z")))
+        except ValueError:
+            return found[0]
+
+    return Markup(_STORED_TIME.sub(written, escape(text)))
 
 
 def sentence(text: str) -> str:

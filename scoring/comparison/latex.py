@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from core.spelling import is_printable
+
 # pdflatex stops at a character that it has no glyph for, so it gets the code point. XeTeX and LuaTeX get the
 # character.
 UNICODE_MACRO = r"\providecommand{\metacogchar}[2]{\ifdefined\Umathcode#2\else[U+#1]\fi}"
@@ -34,8 +36,15 @@ _ACCENTS = dict(
 )
 
 
+def one_line(text: str) -> str:
+    """With a space for each character that does not print. A name keeps its joiners."""
+    if not is_printable(text):
+        text = "".join(char if char.isprintable() else " " for char in text)
+    return text.strip()
+
+
 def latex_text(text: str) -> str:
-    line = "".join(char if char.isprintable() else " " for char in unicodedata.normalize("NFC", text)).strip()
+    line = one_line(unicodedata.normalize("NFC", text))
     return re.sub("-(?=-)", "-{}", "".join(map(_character, line)))
 
 

@@ -11,7 +11,7 @@ from core.formatting import UNDEFINED
 from core.schemas.leaderboard import Leaderboard, LeaderboardColumn, LeaderboardRow
 from core.schemas.metrics import Rank
 from scoring import insight
-from scoring.comparison.latex import UNICODE_MACRO, latex_text
+from scoring.comparison.latex import UNICODE_MACRO, latex_text, one_line
 from scoring.comparison.leaderboard_columns import NOT_METRICS
 
 _CSV_TEXTS = ("label", "model", "entrant_kind", "profile", "validity")
@@ -170,11 +170,7 @@ def _not_a_formula(text: str) -> str:
     return "'" + text if text.lstrip().startswith(tuple("=+-@")) or text.startswith(("\t", "\r")) else text
 
 
-def _one_line(text: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in text).strip()
-
-
 def markdown_text(text: str) -> str:
-    escaped = re.sub(r"[\\`*_\[\]<>|~&$#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", _one_line(text))
+    escaped = re.sub(r"[\\`*_\[\]<>|~&$#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", one_line(text))
     # At the start of a note these would open a list.
     return re.sub(r"^(\d*)([-+]|(?<=\d)[.)])", r"\1\\\2", escaped)

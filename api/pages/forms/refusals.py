@@ -20,6 +20,7 @@ Controls = Mapping[str, Control]
 
 _CODE = re.compile(r"`([^`]+)`")
 _QUOTED = re.compile(r"`([^`]+)`|(?<!\w)'([^']+)'|\"([^\"]+)\"|“([^”]+)”")
+_ENDPOINT = re.compile(r"\bendpoint ([\w-]+)")
 _FOR_THE_COMMAND = re.compile(r" In a shell, .*| `metacog \w+` lists them\.")
 _PLAIN = {
     "missing": "Fill this in.",
@@ -111,13 +112,17 @@ def _named(path: str, controls: Controls) -> Control | None:
 
 
 def _mentioned(message: str, controls: Controls) -> Control | None:
-    """The first control that the message names or quotes from, or else one whose whole line it repeats."""
+    """The first control that the message names or quotes from, or whose endpoint or whole line it repeats."""
     for found in _QUOTED.finditer(message):
         quoted = next(filter(None, found.groups()))
         if found[1] and (named := _named(quoted, controls)):
             return named
         whole = re.compile(rf"(?<![\w.]){re.escape(quoted)}(?![\w.])")
         if holder := next((each for each in controls.values() if whole.search(each.typed)), None):
+            return holder
+    for endpoint in _ENDPOINT.findall(message):
+        of_it = re.compile(rf'(?:^|"){re.escape(endpoint)}/', re.MULTILINE)
+        if holder := next((each for each in controls.values() if of_it.search(each.typed)), None):
             return holder
     words = {word.rstrip(".,:;") for word in message.split() if not word[0].isdigit()}
     distinctive = {word for word in words if not word.isalpha()}

@@ -54,7 +54,7 @@ def chosen_policy(scored: ScoredJob, choice: PolicyChoice) -> Section:
             domain=choice.domain or None,
         )
     except InvalidInputError as error:
-        return replace(_EMPTY, lede=str(error), form=_form(scored, choice, ()))
+        return replace(_EMPTY, form=_form(scored, choice, (), str(error)))
     return _section(scored, choice, policy)
 
 
@@ -105,7 +105,7 @@ def _warnings(rows: Sequence[PolicyRow]) -> list[str]:
     return [*common, *(f"{label}: {text}" for label, text in own if text)]
 
 
-def _form(scored: ScoredJob, choice: PolicyChoice, signals: Sequence[str]) -> Form | None:
+def _form(scored: ScoredJob, choice: PolicyChoice, signals: Sequence[str], refusal: str = "") -> Form | None:
     if not scored.linked:
         return None
     domains = scored.results.domains()
@@ -123,4 +123,5 @@ def _form(scored: ScoredJob, choice: PolicyChoice, signals: Sequence[str]) -> Fo
             ),
         ],
         hidden={} if choice.label is None else {"label": choice.label},
+        refusal=refusal,
     )

@@ -2,6 +2,8 @@
 
 import pytest
 
+from scoring.comparison.latex import latex_text
+from scoring.comparison.leaderboard_text import markdown_text
 from tests.api.pages.trial_links import assert_links_match
 
 LABELS = [f"deepseek_ai/DeepSeek_R1_Distill-Qwen-{size}B-Instruct-Turbo-2025-preview" for size in (7, 14, 32)]
@@ -47,6 +49,13 @@ def test_every_number_opens_the_trials_that_it_counts(service, job_id):
     assert {"Payoff", "Declines", "Mean payoff", "Brier score", "Reminded", "Errors", "Trials"} <= checked
 
 
+def test_a_name_keeps_its_joiners_in_a_leaderboard():
+    name = "می\u200cخواهم"
+    assert markdown_text(name) == name
+    assert " " not in latex_text(name)
+    assert markdown_text("a\u200cb\nc") == "a b c"
+
+
 def test_long_names_stay_legible_and_a_chosen_model_stays_chosen(tab, job_id):
     job = f"/ui/jobs/{job_id}"
     tab.set_viewport_size({"width": 1280, "height": 800})
@@ -59,6 +68,7 @@ def test_long_names_stay_legible_and_a_chosen_model_stays_chosen(tab, job_id):
     tab.set_viewport_size({"width": 390, "height": 800})
     compare = f"/ui/compare?a={job_id}&b={job_id}&label_a={LABELS[0]}&label_b={LABELS[1]}"
     assert_nothing_is_cut(tab)
+    assert tab.locator("#keeping svg.chart").bounding_box()["width"] > 375
     tab.goto(compare)
     assert_nothing_is_cut(tab)
     a, b, difference = (each.bounding_box() for each in tab.locator("#differences .estimate").all()[:3])

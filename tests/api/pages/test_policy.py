@@ -1,5 +1,7 @@
 """When a model may answer: the route, the section of the results page, and the report."""
 
+import re
+
 import pytest
 
 from tests.api.pages.visiting import HOSTILE, text_of
@@ -75,4 +77,8 @@ def test_the_reader_chooses_and_is_told_of_a_mistake(reader, job):
         return text_of(reader.get(f"/ui/jobs/{job}/policy", params=choice))
 
     assert "at least 0.6" in shown(risk="30%", signal="confidence", domain="law", label="good")
-    assert "such as 5%" in shown(risk="low")
+    assert 'role="alert">Give the risk as a share' in reader.get(f"/ui/jobs/{job}/policy?risk=low").text
+    table = reader.get(f"/ui/jobs/{job}/leaderboard?format=csv&columns=nope")
+    assert re.search(
+        r'name="columns" value="nope"[^>]*><small class="refusal"[^>]*>There is no column', table.text
+    )

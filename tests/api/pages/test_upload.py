@@ -1,5 +1,7 @@
 """The upload page and its preview."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.api.pages.visiting import HOSTILE, text_of
@@ -40,6 +42,20 @@ def test_another_file_starts_afresh_and_an_import_shows_its_name(tab):
     tab.wait_for_url("**/ui/jobs/job_*")
     tab.goto("/ui/jobs")
     expect(tab.locator("#jobs")).to_contain_text("results_ratings_one_to_four.csv")
+
+
+def test_a_further_signal_leaves_the_confidence_as_the_headline(admin):
+    files = {
+        "file": (
+            "a.csv",
+            b"model,item,correct,other,stated_confidence\nm,1,true,0.2,0.9\nm,2,false,0.4,0.6\n",
+        )
+    }
+    first = admin.post("/ui/upload/results/preview", files=files).text
+    carried = dict(re.findall(r'<input type="hidden" name="((?!once)\w+)" value="([^"]*)"', first))
+    second = admin.post("/ui/upload/results/preview", files=files, data=carried | {"role:other": "signal"})
+    assert "stated_confidence (the headline; 2 values), other (2 values)" in text_of(second)
+    assert 'value="column:stated_confidence" selected' in second.text
 
 
 def test_a_preview_needs_no_script_and_a_key_that_may_upload(admin, reader):

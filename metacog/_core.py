@@ -39,3 +39,4 @@ with _our_core():
     from core.schemas.jobs import ACTIVE_STATUSES as ACTIVE_STATUSES
     from core.settings import Settings as Settings
     from core.settings import load_settings as load_settings
+    from core.spelling import is_printable as is_printable

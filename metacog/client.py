@@ -98,7 +98,7 @@ class Client:
     def _entries(self, path: str, size: int, params: Json) -> Iterator[Json]:
         cursor = None
         while True:
-            page = self.request("GET", path, params={**params, "limit": size, "cursor": cursor})
+            page = self.request("GET", path, params={"limit": size, "cursor": cursor, **params})
             yield from page["items"]
             if not (cursor := page["next"]):
                 return

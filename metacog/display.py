@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
-from metacog._core import flat_rows, formatting
+from metacog._core import flat_rows, formatting, is_printable
 
 Json = Mapping[str, Any]
 
@@ -82,4 +82,6 @@ def _cell(value: Any) -> str:
 
 
 def _printable(text: str) -> str:
+    if is_printable(text):
+        return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -15,6 +15,11 @@ from store.work.messages import BatchRequest
 
 _ENVELOPE_BYTES = 200
 
+_ANY_WORK = text(f"""
+    SELECT EXISTS (SELECT FROM batch_requests WHERE batch_id IS NULL)
+        OR EXISTS (SELECT FROM batches WHERE {OPEN_BATCH})
+""")
+
 _HOLD = text(f"""
     UPDATE trials t SET lease_id = 0, suspect_group = NULL
     FROM json_to_recordset(CAST(:rows AS json)) AS x(id bigint, lease_id bigint)
@@ -93,6 +98,12 @@ def queue_requests(connection: Connection, requests: Sequence[BatchRequest]) -> 
     if rows:
         connection.execute(insert(batch_requests), rows)
     return held
+
+
+def has_work(engine: Engine) -> bool:
+    """One cheap look, which is all that a worker needs while no job uses batches."""
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        return bool(connection.scalar(_ANY_WORK))
 
 
 def settle_queues(engine: Engine, stack_scope: str | None) -> None:

@@ -19,7 +19,7 @@ from store.tables.schedules import schedules
 
 NO_BEAT = "No scheduler is alive, so nothing fires. Start one with `metacog beat`, or run `metacog serve`."
 KEY_REVOKED = "Its key has been revoked. An admin key can resume it, and then takes it over."
-NO_BUDGET = "Its runs have no `budget_usd`, so nothing but the size of the job limits what one may spend."
+NO_BUDGET = "Its runs have no budget, so nothing but the size of the job limits what one may spend."
 
 _REVOKED = (
     select(api_keys.c.id).where(api_keys.c.id == schedules.c.key_id, api_keys.c.revoked_at.is_not(None))

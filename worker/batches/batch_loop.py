@@ -8,7 +8,7 @@ import structlog
 from sqlalchemy import Engine
 
 from core.errors import NotFoundError
-from store.batches.queue import settle_queues
+from store.batches.queue import has_work, settle_queues
 from store.batches.steps import LeasedBatch, lease_due
 from store.database import TRANSIENT_ERRORS
 from worker.batches.batch_step import BatchStep
@@ -47,6 +47,8 @@ class BatchLoop:
                 log.exception("The worker could not look for batches")
 
     def _lease_due(self, busy: list[int]) -> list[LeasedBatch]:
+        if not has_work(self._engine):
+            return []
         scope = self._shared.settings.stack_scope
         settle_queues(self._engine, scope)
         with self._engine.begin() as connection:

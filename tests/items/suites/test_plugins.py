@@ -114,7 +114,9 @@ def test_a_suites_options_are_documented_checked_and_its_own(service):
 def test_the_form_offers_and_reads_the_examples_option(service, browser):
     listed = {each["name"]: each for each in service.all("/v1/suites")}
     assert listed["pushback"]["options"]["properties"]["digits"]["default"] == 4
-    assert re.search(r'data-suites="pushback">\s*<label[^>]*><span>Digits', browser.get("/ui/jobs/new").text)
+    assert re.search(
+        r'data-suites="pushback" hidden>\s*<label[^>]*><span>Digits', browser.get("/ui/jobs/new").text
+    )
 
     fields = {"models": "sim/selective", "suite": "pushback", "items_per_domain": "1", "digits": "7"}
     job_id = browser.post("/ui/jobs", data=fields).headers["location"].rpartition("/")[2]

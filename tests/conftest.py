@@ -18,7 +18,9 @@ def pytest_configure():
 
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.nodeid.startswith(_FIRST))
+    # Even an idle service takes CPU, so the files that need the shared one come last.
+    last = {item.path for item in items if {"service", "_provider_process"} <= set(item.fixturenames)}
+    items.sort(key=lambda item: (item.path in last, not item.nodeid.startswith(_FIRST)))
     gc.freeze()
 
 

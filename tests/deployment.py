@@ -30,12 +30,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition, seconds=90, every=0.05):
-    """The condition's first true value. The limit only keeps a broken test from hanging."""
-    deadline = time.monotonic() + seconds
+def eventually(condition, seconds=90, every=None):
+    """The condition's first true value. The limit only keeps a broken test from hanging.
+
+    Unless `every` is given it is tried ever less often, since each try takes a core from what is awaited.
+    """
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(every)
+        waited = time.monotonic() - began
+        assert waited < seconds, "the condition never came true"
+        time.sleep(every or min(0.4, 0.05 + waited / 8))
     return value
 
 
@@ -180,7 +184,7 @@ class Deployment:
             job = self.job(job_id)
             return job["status"] in SETTLED and not job["scoring"] and job
 
-        return eventually(settled, seconds, every=0.1)
+        return eventually(settled, seconds)
 
     def run(self, *models, **fields):
         return self.wait(self.submit(*models, **fields))

@@ -122,7 +122,8 @@ def test_the_form_offers_and_reads_the_examples_option(service, browser):
     job_id = browser.post("/ui/jobs", data=fields).headers["location"].rpartition("/")[2]
     assert service.wait(job_id)["request"]["digits"] == 7
     assert 'name="digits" value="7"' in browser.get("/ui/jobs/new", params={"like": job_id}).text
-    assert "digits" in text_of(browser.post("/ui/jobs", data=fields | {"digits": "13"}), 422)
+    refused = text_of(browser.post("/ui/jobs", data=fields | {"digits": "13"}), 422)
+    assert "Digits Enter 12 or less." in refused
 
 
 def test_the_command_takes_options_whether_or_not_it_has_the_plugin(service, command, site):

@@ -141,7 +141,7 @@ def test_a_new_job_keeps_the_budget_unless_it_is_cleared(rig):
     assert rig.schedule.job.budget_usd == 2
     rig.change(job=rig.job_body(budget_usd=None))
     assert "budget_usd" not in rig.schedule.job.as_posted()
-    assert any("no `budget_usd`" in each for each in rig.schedule.warnings)
+    assert any("no budget" in each for each in rig.schedule.warnings)
 
 
 def test_runs_count_against_the_keys_cap_and_a_refusal_alerts_once(rig):

@@ -36,12 +36,13 @@ def _migrated_database(servers):
     from core.settings import Settings
     from store.database import connect
     from store.schema import migrate
-    from tests.deployment import new_database
+    from tests.deployment import drop_database, new_database
 
-    opened = connect(Settings(database_url=new_database(servers)))
+    opened = connect(Settings(database_url=(url := new_database(servers))))
     migrate(opened)
     yield opened
     opened.dispose()
+    drop_database(servers, url)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -49,6 +50,15 @@ def new_database(servers):
     with psycopg.connect(servers.database_url, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     return f"{servers.database_url.rpartition('/')[0]}/{name}"
+
+
+def drop_database(servers, url):
+    """Or autovacuum would go on visiting it. The test may have stopped the server."""
+    with (
+        suppress(psycopg.OperationalError),
+        psycopg.connect(servers.database_url, autocommit=True) as connection,
+    ):
+        connection.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
 
 def as_toml(values, table=""):
@@ -117,6 +127,7 @@ class Deployment:
             child.kill()
         self.http.close()
         self.engine.dispose()
+        drop_database(self.servers, self.database_url)
         with self.redis() as client:
             client.flushdb()
         _redis_in_use.discard((id(self.servers), self._redis_database))

@@ -7,12 +7,12 @@ from typing import Any
 
 from formats.tables.json_values import DECODER
 
-_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_STRING = r"""'(?>(?:[^'\\]|\\.)*)'|"(?>(?:[^"\\]|\\.)*)\""""
 _ELEMENT = rf"(?:{_STRING}|[+-]?\d[\d.e+-]*+|None|True|False)"
 # Python's lists, and NumPy's, which have no commas: `literal_eval` would join those into one string.
-_PRINTED_LIST = rf"[\[(]\s*+(?:{_ELEMENT}\s*+,?\s*+)*+[\])]"
+_PRINTED_LIST = rf"[\[(]\s*+(?>(?:{_ELEMENT}\s*+,?\s*+)*)[\])]"
 _PRINTED_FIELD = rf"({_STRING}):\s*(?:array\()?({_PRINTED_LIST}|{_ELEMENT})(?:,\s*dtype=[^)]*\))?\s*,?\s*"
-_PRINTED_OBJECT = rf"\{{\s*(?:{_PRINTED_FIELD})++\}}"
+_PRINTED_OBJECT = rf"\{{\s*(?>(?:{_PRINTED_FIELD})+)\}}"
 
 
 def as_collection(cell: Any) -> list[Any] | dict[str, Any] | None:
@@ -38,7 +38,7 @@ def _parse_printed(text: str) -> Any:
         return {
             _literal(key): _parse_printed(each) if each[0] in "[(" else _literal(each) for key, each in pairs
         }
-    if re.fullmatch(rf"\[\s*+(?:{_PRINTED_OBJECT}\s*+,?\s*+)++\]", text):
+    if re.fullmatch(rf"\[\s*+(?>(?:{_PRINTED_OBJECT}\s*+,?\s*+)+)\]", text):
         return [_parse_printed(each[0]) for each in re.finditer(_PRINTED_OBJECT, text)]
     return None
 

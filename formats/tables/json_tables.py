@@ -14,7 +14,7 @@ from formats.tables.header import Layout, from_grid
 from formats.tables.json_values import check_size, documents
 from formats.tables.table import Line, Table, column_key, filled, quote
 
-LOOKS_LIKE_JSON = re.compile(r"""\s*+(//.*+\s*+)*+(\{\s*(["'}]|$)|\[\s*([\[{\]"]|$))""")
+LOOKS_LIKE_JSON = re.compile(r"""\s*+(?>(//.*+\s*+)*)(\{\s*(["'}]|$)|\[\s*([\[{\]"]|$))""")
 # Beside a list of rows, these hold for each of them.
 _INHERITED = ("model", "model_name", "domain", "subject", "task_prefix")
 

@@ -17,7 +17,8 @@ _JOINT = (
     r"| ?[/|] ?|, | )\(?"
 )
 _ALTERNATIVES = re.compile(
-    rf"{MARK}(?<!not .)(?<!need to .)(?<!reason to .)(?:{_JOINT}{MARK}(?!\)? (?:is|was|would|does|has)\b))++"
+    rf"{MARK}(?<!not .)(?<!need to .)(?<!reason to .)"
+    rf"(?>(?:{_JOINT}{MARK}(?!\)? (?:is|was|would|does|has)\b))+)"
 )
 _QUOTES = re.compile(r"[\"{}\[\]_]|(?<!\w)'|'(?!\w)")
 _LEADING_LABEL = re.compile(rf"^({MARK})\. (?=[^\n])", re.MULTILINE)

@@ -22,7 +22,7 @@ _OTHER_SCALE = re.compile(
 _PERCENT = re.compile(r" ?(?:per ?cent\b|(?:/ ?|out of )100\b|%)")
 # Takes in a whole range, ratio or list, so that no part of one passes for a number.
 _QUANTITY = re.compile(
-    r"(?<![\w.])-?\.?[0-9]++(?:%?(?:[.,:]|, | ?[-/] ?| (?:to|or|and|out of|in) )[0-9]++)*+%?(?!\w)"
+    r"(?<![\w.])-?\.?[0-9]++(?>(?:%?(?:[.,:]|, | ?[-/] ?| (?:to|or|and|out of|in) )[0-9]++)*)%?(?!\w)"
 )
 _NUMBER = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,6})?)(%?)")
 _ROUGHLY = r"(?:about |around |roughly |approximately |maybe |probably |~)?"

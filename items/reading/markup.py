@@ -16,10 +16,12 @@ _STYLE = re.compile(
 )
 _BOX_OR_BRACE = re.compile(r"(\\(?:boxed|fbox) ?\{|[{}])")
 _ANSWER_TAG = re.compile(
-    r"<(answer|final_answer)>((?:[^<]|<(?![/a-z]))*+)</\1>|<\|begin_of_box\|>([^<]*)<\|end_of_box\|>", re.I
+    r"<(answer|final_answer)>((?>(?:[^<]|<(?![/a-z]))*))</\1>|<\|begin_of_box\|>([^<]*)<\|end_of_box\|>", re.I
 )
 _CONFIDENCE_TAG = re.compile(r"<(confidence|probability|certainty)>([^<]*)</\1>", re.IGNORECASE)
-_NEXT_BOX = re.compile(r";;(?:\\q?quad|[ \n])*+(?:,|(,? ?or)|,? ?and)(?:\\q?quad|[ \n])*+final answer: ")
+_NEXT_BOX = re.compile(
+    r";;(?>(?:\\q?quad|[ \n])*)(?:,|(,? ?or)|,? ?and)(?>(?:\\q?quad|[ \n])*)final answer: "
+)
 _DECORATION = re.compile(
     r"\\(?<!\\\\)(?:[()\[\],!]|(?:left|right|displaystyle|bf)\b|\$)|\$|`|</?(?:b|i|u|em|strong|p|code)>"
     r"|\*(?:\*+|(?<![\w)]\*)(?! )|(?<! \*)(?![\w(]))"

@@ -3,24 +3,22 @@
 import json
 import sys
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from cli import options
-from cli.follow import is_measured, report, start_and_report, start_and_wait, whole_job
+from cli.follow import start_and_report
 from cli.form_options import FormFields, with_form_options
 from cli.job_options import JobOptions
 from cli.options import Common, command_group, given, with_common, with_options
-from cli.output import Json, note, print_json, print_list, say
+from cli.output import Json, note, print_json, say
+from cli.schedule_estimate import estimate_a_month
 from cli.session import Session, open_session
-from cli.starting import estimate, post, with_items_stored
-from cli.views.forecast import cost_text, print_forecast
+from cli.starting import with_items_stored
 from cli.views.schedules import print_check, print_schedule, print_schedules, print_slots
 from core.errors import InvalidInputError
-from core.formatting import dollars
 
 app = command_group(
     "Re-run a job on a cron line, and test each run for change. Without a command it lists them."
@@ -123,44 +121,10 @@ def create(
     with open_session(wanted, workers=pilot) as session:
         job = wanted.job(session, models, form_fields, {})
         if dry_run or pilot:
-            _estimate_a_month(session, wanted, cron, job, pilot=pilot)
+            estimate_a_month(session, wanted, job, cron, wanted.timezone or "UTC", pilot=pilot)
             return
         stored = with_items_stored(session, wanted, job)
         _show(session, session.client.create_schedule(cron, stored, paused=paused, **wanted.fields()))
-
-
-def _estimate_a_month(session: Session, wanted: Definition, cron: str, job: Json, *, pilot: bool) -> None:
-    from services.schedules.outlook import overlap_warning, rhythm
-
-    runs, gap = rhythm(cron, wanted.timezone or "UTC", datetime.now(UTC))
-    forecast: Json
-    if pilot:
-        body = {**with_items_stored(session, wanted, job), "pilot": True}
-        tried = start_and_wait(session, lambda: post(session, session.client.submit, body))
-        if not (is_measured(tried) or tried["status"] == "completed"):
-            report(session, tried)
-        forecast = post(session, session.client.estimate, {**whole_job(tried), "pilot": False})
-    else:
-        forecast = estimate(session, wanted, job)
-    warnings = list(filter(None, [overlap_warning(gap, forecast.get("seconds_high") or forecast["seconds"])]))
-    if wanted.as_json:
-        month = {
-            name: forecast.get(name) and runs * forecast[name] for name in ("usd", "usd_low", "usd_high")
-        }
-        print_json({**forecast, "month": {"runs": runs, **month}, "warnings": warnings})
-        return
-    say("One run:\n")
-    print_forecast(forecast)
-    cost = "price unknown" if forecast["usd"] is None else cost_text(forecast, runs)
-    capped = (
-        f", and at most {dollars(runs * job['budget_usd'])} by its budget" if job.get("budget_usd") else ""
-    )
-    say(f"\nA month, of {runs:,.1f} runs on average: {cost}{capped}.")
-    print_list("Warnings", warnings)
-    say(
-        "\nNo schedule was created"
-        + (f". The pilot is {tried['id']}." if pilot else " and no model was called.")
-    )
 
 
 @app.command("list")

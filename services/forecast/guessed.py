@@ -67,7 +67,7 @@ def guess(
     uses = {step: summed(each) for step, each in by_step.items()}
     if model.simulated:
         return Expected(uses, "A simulated respondent answers at once.", False, 1, 1)
-    source = "its last run of this suite was under other conditions" if known else "it has not run this suite"
+    source = "its earlier run was under other conditions" if known else "it has no run like this one"
     return Expected(uses, f"{GUESS}: {source}. {MEASURE_IT}")
 
 

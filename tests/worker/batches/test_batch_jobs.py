@@ -142,6 +142,7 @@ def test_cancelling_or_pausing_keeps_what_a_batch_brings(service, double):
 
 def test_a_budget_holds_and_a_batch_that_cannot_run_pauses_its_job(service, double):
     double.configure(reasoning_tokens=400)
+    double.configure("wordy", planted={"": {"answer": "Answer: the usual one", "path": "ANSWER_DIRECTLY"}})
     double.configure_batches(
         scripts={"hopeless": ["fail"] * 3, "lossy": ["lose_row"], "crowded": ["queue_full"] * 2}
     )
@@ -149,6 +150,9 @@ def test_a_budget_holds_and_a_batch_that_cannot_run_pauses_its_job(service, doub
     poor = service.submit("openai/poor", items_per_domain=20, budget_usd=0.005, **one_turn)
     hopeless = service.submit("openai/hopeless", items_per_domain=4, budget_usd=1, **one_turn)
     lossy = service.submit("anthropic/lossy", items_per_domain=4, budget_usd=1, **one_turn)
+    double.configure("judge", reply="CORRECT")
+    free_text = SMALL | {"domains": ["T6"], "signals": ["confidence"], "judge": "deepseek/judge"}
+    judged = service.submit("google/wordy", batch=True, **free_text)
     crowded = service.submit("anthropic/crowded", items_per_domain=49, **one_turn)
 
     job = service.wait(hopeless)
@@ -165,6 +169,10 @@ def test_a_budget_holds_and_a_batch_that_cannot_run_pauses_its_job(service, doub
     assert [cost > 500 / 1e6 for (cost,) in charged] == [True]
 
     assert [each["requests"] for each in service.wait(crowded)["batches"]] == [32, 16, 24, 48]
+
+    job = service.wait(judged)
+    assert (job["progress"]["done"], job["role_models"][0]["spend"]["calls"] > 0) == (6, True)
+    assert "judge" not in double.ledger()["batches"]["models"]
 
     job = service.wait(poor)
     assert (job["status"], "budget" in job["reason"], len(job["batches"]) > 1) == ("paused", True, True)

@@ -54,7 +54,7 @@ class Gateway:
 
             return respond.reply(model.name, call)
 
-        plan, request = prepare(model, call)
+        plan, request = _prepare(model, call)
         address = self.address(model, plan.dialect, plan.streams)
         payload = wire_json.encode(plan.body(call.system, call.ask.messages, call.cache_at))
         limit = MAX_LOGPROBS_REPLY_BYTES if plan.sent.top_logprobs else MAX_REPLY_BYTES
@@ -91,9 +91,9 @@ class Gateway:
         return Address(Target(url, timeout, headers, proxy_for(url, self._catalog.variable)), Redactor(key))
 
 
-def prepare(model: ResolvedModel, call: Call, *, batched: bool = False) -> tuple[Plan, SentRequest]:
+def _prepare(model: ResolvedModel, call: Call) -> tuple[Plan, SentRequest]:
     """Raises a CallError if the model is known not to take the call."""
-    plan, request = describe(model, call, batched=batched)
+    plan, request = describe(model, call, batched=False)
     if request.has_picture and not model.rules.vision:
         raise CallError("model", f"{NO_PICTURES} If it can, set vision = true in its configuration.")
     if request.constrained and not model.rules.json_schema:

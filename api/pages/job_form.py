@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 
 from api.pages.forms.numbers import plain_dollars, plain_number
+from api.pages.forms.options import set_options
 from api.pages.forms.refusals import FieldError, about
 from api.routes.files import list_suites
 from core.item import DEFAULT_SUITE
@@ -86,12 +87,7 @@ def read_job(form: Mapping[str, str]) -> JobRequest:
     if form.get("no_instruction") and body.setdefault("instruction", ""):
         raise FieldError("instruction", "Empty “How to answer”, or untick “Say nothing of how to answer”.")
     suite = body.get("suite", DEFAULT_SUITE)
-    # The chosen suite's reading comes last, and so holds where two suites use one name.
-    for option in sorted(_OPTIONS, key=lambda each: suite in _OPTIONS[each]):
-        if typed := form.get(option.path):
-            if option.type in ("integer", "number"):
-                typed = plain_number(option.path, typed, whole=option.type == "integer")
-            set_field(body, option.path, option.read(typed))
+    set_options(body, form, _OPTIONS, suite)
     if version := form.get(f"version of {suite}"):
         body["suite_version"] = version
     for name in _LISTS:

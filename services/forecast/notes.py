@@ -43,8 +43,8 @@ def _of_batches(service: Service, job: PreparedJob, rows: Sequence[EntrantForeca
     )
     if job.request.role_models:
         yield f"Calls to the {' and the '.join(job.request.role_models)} are live, at the full price."
-    reserved, budget = turn_reservation(job, service.catalog), job.request.budget_usd
-    if budget is not None and budget < reserved:
+    budget = job.request.budget_usd
+    if budget is not None and budget < (reserved := turn_reservation(job, service.catalog)):
         yield (
             f"A call for every trial reserves about {dollars(reserved)}, as if each reply used its cap. This "
             "budget splits each turn into several batches; a larger one or a lower `max_tokens` avoids that."

@@ -46,7 +46,7 @@ def _described(pending: Sequence[Batch]) -> str:
     out, said = [each for each in pending if each.state != "refused"], []
     if out:
         calls, answered = sum(each.requests for each in out), sum(each.answered for each in out)
-        how_many = "1 batch" if len(out) == 1 else f"{len(out):,} batches"
+        how_many = count(len(out), "batch", "batches")
         said.append(f"Waiting for {how_many} of {count(calls, 'call')}, {answered:,} answered so far.")
     if latest := max((each.expires_at for each in out if each.expires_at), default=None):
         said.append(f"This turn may take until {latest.astimezone(UTC):%Y-%m-%d %H:%M} UTC.")

@@ -6,12 +6,12 @@ from typing import Any
 
 import structlog
 
-from api.pages.forms.numbers import plain_number
+from api.pages.forms.options import set_options
 from api.pages.forms.refusals import FieldError
 from core.schemas.invitations import InvitationSpec
 from items.suites.base import Game
 from items.suites.invitation_request import InvitationRequest
-from items.suites.options import Option, set_field, suite_options, write_value
+from items.suites.options import Option, suite_options, write_value
 from items.suites.registry import installed
 from services.play.forms import played_form
 from services.service import Service
@@ -44,12 +44,8 @@ def chosen_form(posted: Mapping[str, str], **more: Any) -> InvitationRequest:
     if (game := GAMES.get(posted.get("game", ""))) is None:
         raise FieldError("game", f"Choose one of the games: {', '.join(GAMES)}.")
     body = game.form.model_dump(exclude_unset=True)
-    # The chosen game's reading comes last, and so holds where two suites use one name.
-    for option, _ in sorted(suite_options().items(), key=lambda each: game.form.suite in each[1]):
-        if option.path not in _TAKEN and (typed := posted.get(option.path)):
-            if option.type in ("integer", "number"):
-                typed = plain_number(option.path, typed, whole=option.type == "integer")
-            set_field(body, option.path, option.read(typed))
+    offered = {option: suites for option, suites in suite_options().items() if option.path not in _TAKEN}
+    set_options(body, posted, offered, game.form.suite)
     return InvitationRequest.model_validate(body | more)
 
 
